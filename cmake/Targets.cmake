@@ -1,0 +1,28 @@
+# Warnings are errors in our own code. Fused multiply-adds stay off so that results do not depend
+# on the processor that a rank lands on.
+function(cineloom_compile_options target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Werror -ffp-contract=off)
+endfunction()
+
+# cineloom_layer(NAME [USES layer...] [LINKS library...])
+# Makes the library cineloom_NAME from src/NAME/*.cc. A layer may use only layers declared before it.
+function(cineloom_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  if(NOT sources)
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.cc)
+    file(TOUCH ${sources})
+  endif()
+  add_library(cineloom_${name} STATIC ${sources})
+  cineloom_compile_options(cineloom_${name})
+  target_include_directories(cineloom_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  foreach(layer IN LISTS arg_USES)
+    if(NOT TARGET cineloom_${layer})
+      message(FATAL_ERROR "${name} may not use ${layer}, which is not declared before it")
+    endif()
+    target_link_libraries(cineloom_${name} PUBLIC cineloom_${layer})
+  endforeach()
+  target_link_libraries(cineloom_${name} PRIVATE fmt::fmt ${arg_LINKS})
+endfunction()

@@ -1,0 +1,24 @@
+# What Cineloom is built with and links. After a change, run tools/lock.
+cxx-compiler=1.11
+gxx=14.4
+sysroot_linux-64=2.28
+cmake=4.4
+ninja=1.13
+ccache=4.14
+pkg-config
+zlib
+openmpi=5.0.11
+ffmpeg=8.1.2=gpl*
+hdf5=2.2.0=nompi*
+highfive=3.3.0
+libprotobuf=7.35.1
+libcurl=8.23
+libboost-devel=1.91
+gtest=1.17
+nlohmann_json=3.12
+fmt=12.1
+yaml-cpp=0.8
+uchardet=0.0.8
+icu=78
+libhwy=1.4
+xxhash=0.8

@@ -1,0 +1,24 @@
+file(GLOB protos CONFIGURE_DEPENDS schema/*.proto)
+add_library(cineloom_schema STATIC ${protos})
+protobuf_generate(TARGET cineloom_schema IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(cineloom_schema SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(cineloom_schema PUBLIC protobuf::libprotobuf)
+
+cineloom_layer(base LINKS PkgConfig::xxhash Threads::Threads)
+cineloom_layer(text USES base LINKS ICU::uc ICU::i18n PkgConfig::uchardet)
+cineloom_layer(archive USES base schema LINKS HighFive::HighFive)
+cineloom_layer(compute USES base LINKS hwy::hwy)
+cineloom_layer(subtitles USES base schema text)
+cineloom_layer(inputs USES base schema text subtitles
+  LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+cineloom_layer(media USES base schema text subtitles LINKS PkgConfig::libav)
+cineloom_layer(cluster USES base schema LINKS ${CMAKE_DL_LIBS})
+cineloom_layer(perceive USES base schema compute media)
+cineloom_layer(memory USES base schema text archive subtitles inputs perceive)
+cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json)
+cineloom_layer(render USES base schema media timeline)
+cineloom_layer(agents USES base schema text memory timeline LINKS yaml-cpp::yaml-cpp)
+cineloom_layer(pipeline USES base schema text archive inputs media cluster perceive memory timeline
+  render agents LINKS nlohmann_json::nlohmann_json)
+cineloom_layer(cli USES base archive memory cluster pipeline
+  LINKS Boost::program_options nlohmann_json::nlohmann_json)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace cineloom {
+
+enum class ErrorKind {
+  kUsage,        // A bad command line or configuration; nothing was started.
+  kBadInput,     // A user's file cannot be used.
+  kNewerFormat,  // A file comes from a later release, and must be left alone.
+  kSystem,       // The machine failed us: a full disk, a missing module.
+  kStopped,      // A signal asked for the work to end.
+};
+
+// The message names the thing, the cause and, where known, the remedy. Users see it as it is.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+
+  ErrorKind kind() const { return kind_; }
+
+ private:
+  ErrorKind kind_;
+};
+
+}  // namespace cineloom

@@ -1,0 +1,19 @@
+include(GoogleTest)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cc)
+add_library(test_support STATIC ${support})
+cineloom_compile_options(test_support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC cineloom_base fmt::fmt GTest::gmock_main)
+
+# One program for each folder of src/ that has tests here.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cc)
+list(TRANSFORM tests REPLACE "/.*" "" OUTPUT_VARIABLE layers)
+list(REMOVE_DUPLICATES layers)
+foreach(layer IN LISTS layers)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cc)
+  add_executable(${layer}_test ${sources})
+  cineloom_compile_options(${layer}_test)
+  target_link_libraries(${layer}_test PRIVATE cineloom_${layer} test_support)
+  gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
