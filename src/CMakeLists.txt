@@ -11,7 +11,7 @@ cineloom_layer(compute USES base LINKS hwy::hwy)
 cineloom_layer(subtitles USES base schema text)
 cineloom_layer(inputs USES base schema text subtitles
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
-cineloom_layer(media USES base schema text subtitles LINKS PkgConfig::libav)
+cineloom_layer(media USES base schema text compute subtitles LINKS PkgConfig::libav)
 cineloom_layer(cluster USES base schema LINKS ${CMAKE_DL_LIBS})
 cineloom_layer(perceive USES base schema compute media)
 cineloom_layer(memory USES base schema text archive subtitles inputs perceive)
