@@ -1,0 +1,97 @@
+#include "perceive/frame_window.h"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <span>
+
+#include "compute/cell_kernels.h"
+
+namespace cineloom {
+namespace {
+
+constexpr double kLumaCells = Signature::kWidth * Signature::kHeight;
+constexpr double kChromaCells = Signature::kChromaWidth * Signature::kChromaHeight;
+
+// Colour has a small say in a mismatch, which decides where the frames are plain or only noisy.
+constexpr double kColourEnergy = 4 * kLumaCells;
+constexpr double kOtherColour = 20;
+
+double Detail(std::span<const uint8_t> luma) {
+  const auto upper = luma.first(luma.size() - Signature::kWidth);
+  const auto lower = luma.subspan(Signature::kWidth);
+  const auto left = luma.first(luma.size() - 1);
+  const auto right = luma.subspan(1);
+  int sum =
+      DotOfDifferences(upper, lower, upper, lower) + DotOfDifferences(left, right, left, right);
+  // The end of a row is no neighbour of the start of the next.
+  for (size_t i = Signature::kWidth; i < luma.size(); i += Signature::kWidth) {
+    sum -= (luma[i] - luma[i - 1]) * (luma[i] - luma[i - 1]);
+  }
+  return sum / (2 * kLumaCells);
+}
+
+}  // namespace
+
+// A container may claim any rate, and the window must stay small whatever it claims.
+FrameWindow::FrameWindow(double frames_per_second)
+    : frames_per_second_(frames_per_second >= 1 ? std::min(frames_per_second, 240.0) : 1),
+      slots_(2 * reach() + 1) {}
+
+int FrameWindow::Frames(double seconds, int least) const {
+  return std::max(least, static_cast<int>(std::lround(seconds * frames_per_second_)));
+}
+
+void FrameWindow::Push(const Signature& signature) {
+  const int64_t frame = end_++;
+  Slot& slot = slots_[frame % std::ssize(slots_)];
+  slot.signature = signature;
+  slot.texture.reset();
+  slot.step_mismatch.reset();
+  FrameMeasures& measures = slot.measures;
+  measures.brightness = SumOfDeviations(signature.luma, 0) / kLumaCells;
+  const auto level = static_cast<uint8_t>(std::lround(measures.brightness));
+  measures.contrast = SumOfDeviations(signature.luma, level) / kLumaCells;
+  measures.detail = Detail(signature.luma);
+  measures.change = frame == 0 ? 0 : Distance(frame - 1, frame);
+}
+
+int64_t FrameWindow::begin() const { return std::max<int64_t>(0, end_ - std::ssize(slots_)); }
+
+double FrameWindow::Distance(int64_t a, int64_t b) const {
+  const Signature& x = signature(a);
+  const Signature& y = signature(b);
+  const int chroma = SumOfDifferences(x.blue, y.blue) + SumOfDifferences(x.red, y.red);
+  return SumOfDifferences(x.luma, y.luma) / kLumaCells + chroma / (2 * kChromaCells);
+}
+
+double FrameWindow::Mismatch(int64_t a, int64_t b) const {
+  const Texture& x = TextureAt(a);
+  const Texture& y = TextureAt(b);
+  const double colour = std::min(1.0, Distance(a, b) / kOtherColour);
+  return (UnmatchedEnergy(x, y) + UnmatchedEnergy(y, x) + colour * kColourEnergy) /
+         (x.energy + y.energy + kColourEnergy);
+}
+
+double FrameWindow::StepMismatch(int64_t frame) const {
+  std::optional<double>& known = At(frame).step_mismatch;
+  if (!known) known = Mismatch(frame - 1, frame);
+  return *known;
+}
+
+const FrameWindow::Slot& FrameWindow::At(int64_t frame) const {
+  assert(Holds(frame));
+  return slots_[frame % std::ssize(slots_)];
+}
+
+const Texture& FrameWindow::TextureAt(int64_t frame) const {
+  const Slot& slot = At(frame);
+  if (!slot.texture) {
+    // Following the contrast makes a dimmed picture rank like the original.
+    const auto softness = static_cast<int>(std::lround(slot.measures.contrast / 4));
+    slot.texture = MakeTexture(slot.signature.luma, std::clamp(softness, 3, Texture::kMaxSoftness));
+  }
+  return *slot.texture;
+}
+
+}  // namespace cineloom

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "perceive/frame_window.h"
+
+namespace cineloom {
+
+// Finds the frames that break with the one before more than the motion around them explains.
+class HardCutFinder {
+ public:
+  explicit HardCutFinder(const FrameWindow& window) : window_(window) {}
+
+  // Call for each frame in turn, once the window reaches as far past it as the film allows.
+  void Study(int64_t frame);
+
+  // The first frames of new shots, ascending.
+  const std::vector<int64_t>& cuts() const { return cuts_; }
+
+ private:
+  const FrameWindow& window_;
+  std::vector<int64_t> cuts_;
+  // Frames before this belong to a flash that has been judged as a whole.
+  int64_t resume_ = 1;
+};
+
+}  // namespace cineloom
