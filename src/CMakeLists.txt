@@ -18,6 +18,8 @@ cineloom_layer(memory USES base schema text archive subtitles inputs perceive)
 cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(render USES base schema media timeline)
 cineloom_layer(agents USES base schema text memory timeline LINKS yaml-cpp::yaml-cpp)
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+cineloom_embed(cineloom_agents configs/vocabulary.yaml)
 cineloom_layer(pipeline USES base schema text archive inputs media cluster perceive memory timeline
   render agents LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(cli USES base archive memory cluster pipeline

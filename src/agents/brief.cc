@@ -1,0 +1,274 @@
+#include "agents/brief.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "agents/clauses.h"
+#include "agents/request.h"
+
+namespace cineloom {
+namespace {
+
+using Link = Clause::Link;
+using Place = Clause::Place;
+
+void Update(Length& length, const Length& more) {
+  if (more.target) length.target = more.target;
+  if (more.min) length.min = more.min;
+  if (more.max) length.max = more.max;
+}
+
+// Where the request for the effect or dressing at `at` starts, if it is one.
+std::optional<size_t> FindOperationStart(const Clause& clause, size_t at, bool first_clause) {
+  const Tokens& tokens = clause.tokens;
+  const bool effect = tokens[at].Is(Role::kEffect);
+  for (size_t back = 1; back <= std::min<size_t>(at, 5); ++back) {
+    if (tokens[at - back].Is(Role::kAttach)) return at - back;
+    if (!effect && tokens[at - back].Is(Role::kTopic, Role::kSays)) return std::nullopt;
+  }
+  const bool aside = !first_clause && clause.link < Link::kColon && at < 3 &&
+                     !Is(tokens, at + 1, Role::kContent) && !tokens[0].Is(Role::kArticle);
+  if (aside || clause.excluded) return 0;
+  if (effect || Is(tokens, at + 1, Role::kQuote, Role::kColon)) return at;
+  return std::nullopt;
+}
+
+class Reader {
+ public:
+  explicit Reader(std::string_view text) : text_(text) {}
+
+  Brief Run(std::vector<Clause> clauses) && {
+    for (size_t i = 0; i < clauses.size(); ++i) {
+      const Link next = i + 1 < clauses.size() ? clauses[i + 1].link : Link::kComma;
+      Read(clauses[i], i == 0, next);
+    }
+    if (drafts_.empty() && fallback_) drafts_.push_back(*fallback_);
+    DropHeading();
+    SettleLengths();
+    SettleReversal();
+    Arrange();
+    return std::move(brief_);
+  }
+
+ private:
+  struct Draft {
+    Stage stage;
+    Link link = Link::kComma;
+    Place place = Place::kAnywhere;
+    // Its length is worded as its own: "5 seconds of", "for 5 seconds".
+    bool own_length = false;
+    // A colon follows it.
+    bool heading = false;
+  };
+
+  void Read(Clause& clause, bool first, Link next) {
+    Draft draft;
+    TakeOperations(clause, first);
+    TakeLength(clause.tokens, draft);
+    const bool reverse = TakeOrder(clause.tokens);
+    const bool leading = TakeFilms(clause.tokens, draft.stage.films);
+    if (clause.excluded) return Exclude(clause, draft);
+
+    const Request* previous = drafts_.empty() ? nullptr : &drafts_.back().stage.parts.back();
+    Request request = ReadRequest(text_, clause.tokens, previous);
+    link_ = std::max(link_, clause.link);
+    if (clause.place != Place::kAnywhere) place_ = clause.place;
+    if (leading || request.vague) UseFilms(draft.stage.films, request.vague);
+    if (draft.stage.films.empty()) draft.stage.films = films_;
+    if (reverse) reversed_after_ = drafts_.size() + (request.vague ? 0 : 1);
+
+    const bool chained = clause.link >= Link::kThen || next >= Link::kThen;
+    if (request.vague && (!chained || request.terms.empty())) {
+      return ReadAside(clause, std::move(request), std::move(draft), reverse);
+    }
+    draft.link = std::exchange(link_, Link::kAnd);
+    draft.place = std::exchange(place_, Place::kAnywhere);
+    draft.heading = next == Link::kColon;
+    draft.stage.parts.push_back(std::move(request));
+    Add(std::move(draft));
+  }
+
+  void Add(Draft draft) {
+    Draft* last = drafts_.empty() ? nullptr : &drafts_.back();
+    if (last == nullptr || draft.link >= Link::kColon || draft.place != Place::kAnywhere ||
+        draft.stage.parts[0].position || last->stage.parts[0].position ||
+        draft.stage.films != last->stage.films || draft.stage.length.stated()) {
+      drafts_.push_back(std::move(draft));
+      return;
+    }
+    last->stage.parts.push_back(std::move(draft.stage.parts[0]));
+    last->heading = draft.heading;
+  }
+
+  // A clause without a subject speaks of the whole edit. If no other has one, "the film, backwards"
+  // or "everything but ..." means all shots.
+  void ReadAside(const Clause& clause, Request request, Draft draft, bool reverse) {
+    Update(brief_.length, draft.stage.length);
+    const bool all = Any(clause.tokens, Role::kEvery, Role::kWhole) || reverse ||
+                     (!draft.stage.films.empty() && draft.stage.length.stated());
+    if (all && request.terms.empty() && !Any(clause.tokens, Role::kSays, Role::kLine)) {
+      request.position.emplace();
+    } else if (request.terms.empty() || fallback_) {
+      return;
+    }
+    draft.stage.length = {};
+    draft.stage.parts = {std::move(request)};
+    fallback_ = std::move(draft);
+  }
+
+  void Exclude(const Clause& clause, const Draft& draft) {
+    Update(brief_.length, draft.stage.length);
+    const Request* previous = brief_.exclusions.empty() ? nullptr : &brief_.exclusions.back();
+    if (previous == nullptr && !drafts_.empty()) previous = &drafts_.back().stage.parts.back();
+    Request request = ReadRequest(text_, clause.tokens, previous);
+    if (!request.text.empty()) brief_.exclusions.push_back(std::move(request));
+  }
+
+  void TakeOperations(Clause& clause, bool first) {
+    Tokens& tokens = clause.tokens;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+      if (!tokens[at].Is(Role::kEffect, Role::kDressing)) continue;
+      const std::optional<size_t> begin = FindOperationStart(clause, at, first);
+      if (!begin) continue;
+      // The subject may still follow, as in "add music to the chase".
+      size_t end = at + 1;
+      while (end < tokens.size() &&
+             (!tokens[end].Is(Role::kOf, Role::kArticle) || Is(tokens, end + 1, Role::kQuote) ||
+              Is(tokens, end - 1, Role::kBetween, Role::kSource))) {
+        ++end;
+      }
+      if (!drafts_.empty() && *begin == 0 && clause.link < Link::kThen) end = tokens.size();
+      const auto taken = std::span(tokens).subspan(*begin, end - *begin);
+      brief_.operations.push_back((clause.excluded ? "without " : "") + Excerpt(text_, taken));
+      tokens.erase(tokens.begin() + *begin, tokens.begin() + end);
+      at = *begin - 1;
+    }
+  }
+
+  void TakeLength(Tokens& tokens, Draft& draft) {
+    for (size_t at = 0; (at = Find(tokens, Role::kLength)) < tokens.size();) {
+      const bool lone_each = Any(tokens, Role::kEach) &&
+                             std::ranges::none_of(tokens, &Token::IsSubject) &&
+                             !Is(tokens, at + 1, Role::kOf) && !drafts_.empty();
+      const bool each =
+          lone_each || Is(tokens, at + 1, Role::kEach) || Is(tokens, at - 1, Role::kEach) ||
+          (Is(tokens, at + 1, Role::kOf, Role::kFrom) && Is(tokens, at + 2, Role::kEach));
+      Length& plain = Any(tokens, Role::kTotal) ? brief_.length : draft.stage.length;
+      Update(each ? brief_.length_of_each : plain, tokens[at].length);
+      draft.own_length = Is(tokens, at + 1, Role::kOf) || Is(tokens, at - 1, Role::kOf);
+      tokens.erase(tokens.begin() + at);
+    }
+  }
+
+  // Returns whether the clause asks for a reversal.
+  bool TakeOrder(Tokens& tokens) {
+    if (Any(tokens, Role::kChronological)) brief_.order = Brief::Order::kChronological;
+    return Any(tokens, Role::kReverse);
+  }
+
+  // Returns whether a film is named ahead of the subject, as in "from X, take ...".
+  bool TakeFilms(Tokens& tokens, std::vector<std::string>& films) {
+    const bool leading = Find(tokens, Role::kTitle) < Find(tokens, Role::kContent, Role::kNumber) &&
+                         Is(tokens, Find(tokens, Role::kTitle) - 1, Role::kSource);
+    const bool counted = !Any(tokens, Role::kContent, Role::kSays, Role::kLine) &&
+                         Any(tokens, Role::kNumber, Role::kOrdinal, Role::kTimeRange, Role::kWhole);
+    for (size_t at = 0; at < tokens.size(); ++at) {
+      Token& token = tokens[at];
+      if (!token.Is(Role::kTitle) ||
+          (token.Is(Role::kQuote) && Is(tokens, at - 1, Role::kSays, Role::kLine))) {
+        continue;
+      }
+      films.insert(films.end(), token.films.begin(), token.films.end());
+      // A film that is named after its hero may mean either.
+      const bool hero = token.Is(Role::kCharacter) && !counted &&
+                        !Is(tokens, at - 1, Role::kSource) && !Is(tokens, at + 1, Role::kFilm);
+      token.roles = Roles(hero ? Role::kCharacter : Role::kFilm);
+    }
+    brief_.films.insert(brief_.films.end(), films.begin(), films.end());
+    return leading;
+  }
+
+  // The films hold for the stages to come and, if named `apart`, for earlier ones that have none.
+  void UseFilms(const std::vector<std::string>& films, bool apart) {
+    if (films.empty()) return;
+    if (films_since_ != drafts_.size()) films_.clear();
+    films_since_ = drafts_.size();
+    films_.insert(films_.end(), films.begin(), films.end());
+    for (Draft& draft : drafts_) {
+      if (apart && draft.stage.films.empty()) draft.stage.films = films;
+    }
+  }
+
+  // In "Two rescues: A, then B" the first words only announce the others.
+  void DropHeading() {
+    if (drafts_.size() < 2 || !drafts_[0].heading || drafts_[0].stage.parts[0].position) return;
+    Stage& heading = drafts_[0].stage;
+    Stage& next = drafts_[1].stage;
+    Update(brief_.length, heading.length);
+    if (drafts_.size() > 2 || next.parts.size() > 2 || next.parts[0].position) {
+      brief_.unused.push_back(Join(heading.parts).text);
+    } else {
+      heading.parts.push_back(next.parts[0]);
+      next.parts[0] = Join(heading.parts);
+    }
+    drafts_.erase(drafts_.begin());
+    if (reversed_after_ > 0) --*reversed_after_;
+  }
+
+  // A single length is that of the whole edit, unless it clearly belongs to its stage.
+  void SettleLengths() {
+    const auto stated = [](const Draft& draft) { return draft.stage.length.stated(); };
+    if (std::ranges::count_if(drafts_, stated) != 1) return;
+    const auto draft = std::ranges::find_if(drafts_, stated);
+    if (draft->own_length && drafts_.size() > 1 && draft != drafts_.begin()) return;
+    Update(brief_.length, std::exchange(draft->stage.length, {}));
+  }
+
+  void SettleReversal() {
+    if (!reversed_after_ || drafts_.empty()) return;
+    Stage& nearest = drafts_[std::clamp<size_t>(*reversed_after_, 1, drafts_.size()) - 1].stage;
+    const Request& request = nearest.parts.back();
+    const bool many = request.position ? request.position->numbers.size() != 1 : request.every;
+    const bool spelled_out = std::ranges::any_of(
+        drafts_, [](const Draft& draft) { return draft.place != Place::kAnywhere; });
+    if (many) {
+      nearest.reversed = true;
+    } else if (*reversed_after_ > 0 || !spelled_out) {
+      // "Tell it backwards: first A, then B" has already done the reversing.
+      brief_.order = Brief::Order::kReversed;
+    }
+  }
+
+  void Arrange() {
+    std::vector<Draft> ordered;
+    size_t previous = 0;
+    for (Draft& draft : drafts_) {
+      const bool linked = !ordered.empty() && draft.link >= Link::kThen;
+      if (linked && draft.place == Place::kAnywhere) draft.place = ordered[previous].place;
+      if (!linked || draft.link != Link::kEarlier) previous = ordered.size();
+      ordered.insert(ordered.begin() + previous, std::move(draft));
+    }
+    std::ranges::stable_sort(ordered, {}, &Draft::place);
+    for (Draft& draft : ordered) brief_.stages.push_back(std::move(draft.stage));
+  }
+
+  std::string_view text_;
+  Brief brief_;
+  std::vector<Draft> drafts_;
+  std::optional<Draft> fallback_;
+  // What clauses without a subject have said of the next stage.
+  Link link_ = Link::kAnd;
+  Place place_ = Place::kAnywhere;
+  std::vector<std::string> films_;
+  size_t films_since_ = 0;
+  // How many stages had been named when a reversal was asked for.
+  std::optional<size_t> reversed_after_;
+};
+
+}  // namespace
+
+Brief ReadBrief(std::string_view text, const Names& names) {
+  return Reader(text).Run(SplitClauses(Tokenize(text, names)));
+}
+
+}  // namespace cineloom

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "agents/names.h"
+#include "agents/vocabulary.h"
+
+namespace cineloom {
+
+// Something to look for: a word, or words that must stand together.
+struct Term {
+  enum class Kind {
+    kWord,
+    kCharacter,
+    // A quotation, which no match may lack.
+    kQuote,
+    // Written with a capital, so probably a name: the film must hold it somewhere.
+    kProper,
+  };
+
+  Keys keys;
+  // As the user wrote it.
+  std::string text;
+  Kind kind = Kind::kWord;
+  // As Word::script; 0 for numbers.
+  int script = 0;
+  // Directly follows the term before it, as the noun follows its adjective.
+  bool attached = false;
+};
+
+// A place that is given by counting, and so needs no text.
+struct Position {
+  enum class Unit { kShot, kScene, kSecond };
+
+  Unit unit = Unit::kShot;
+  // Shots or scenes, counted from 1, or back from -1. Empty for all of them.
+  std::vector<int> numbers;
+  // Seconds; a negative start counts back from the end.
+  double start = 0;
+  double end = 0;
+  // The words that were read as this position, such as "shot" and "7". A film may use the same
+  // words as labels, which then count for more.
+  Keys label;
+};
+
+// One thing that the instruction asks for.
+struct Request {
+  enum class Extent { kShots, kLine, kExchange };
+
+  std::string text;
+  std::vector<Term> terms;
+  // All of its words in order, to break ties.
+  Keys wording;
+  std::optional<Position> position;
+  Extent extent = Extent::kShots;
+  bool every = false;
+  // Asks for what its character says, not for what is said of them.
+  bool spoken = false;
+  // Had no words but generic ones, so a failed search says nothing about the footage.
+  bool vague = false;
+  // Of equal matches, takes the latest.
+  bool latest = false;
+};
+
+// In seconds.
+struct Length {
+  std::optional<double> target;
+  std::optional<double> min;
+  std::optional<double> max;
+
+  bool stated() const { return target || min || max; }
+};
+
+struct Stage {
+  // Joined by commas or "and". Only the footage can tell a list from one long description.
+  std::vector<Request> parts;
+  // Empty for any film.
+  std::vector<std::string> films;
+  Length length;
+  // Plays its passages last first.
+  bool reversed = false;
+};
+
+// What an instruction asks for, whatever its wording.
+struct Brief {
+  enum class Order { kAsStated, kReversed, kChronological };
+
+  std::vector<Stage> stages;
+  Order order = Order::kAsStated;
+  // Every film that the text names.
+  std::vector<std::string> films;
+  std::vector<Request> exclusions;
+  Length length;
+  // Applies to every passage.
+  Length length_of_each;
+  // Titles, music and the like, in the user's words.
+  std::vector<std::string> operations;
+  // Words that were understood to be none of the above.
+  std::vector<std::string> unused;
+};
+
+Brief ReadBrief(std::string_view text, const Names& names);
+
+// All the parts as one request.
+Request Join(const std::vector<Request>& parts);
+
+}  // namespace cineloom

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "agents/film_index.h"
+#include "agents/names.h"
+
+namespace cineloom {
+
+class Corpus;
+
+// The names and word indexes of a corpus, each made once, when first needed. Safe to use from
+// several threads.
+class Catalogue {
+ public:
+  explicit Catalogue(std::shared_ptr<const Corpus> corpus);
+
+  const Corpus& corpus() const { return *corpus_; }
+  const std::vector<std::string>& film_ids() const { return film_ids_; }
+
+  // A film whose archive cannot be read is known by its id alone.
+  const Names& names() const;
+
+  // Throws Error if the archive cannot be read.
+  const FilmIndex& Index(const std::string& film_id) const;
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    std::unique_ptr<const FilmIndex> index;
+  };
+
+  std::shared_ptr<const Corpus> corpus_;
+  std::vector<std::string> film_ids_;
+  mutable std::map<std::string, Slot> slots_;
+  mutable std::mutex names_mutex_;
+  mutable std::unique_ptr<const Names> names_;
+};
+
+}  // namespace cineloom

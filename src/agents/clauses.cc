@@ -1,0 +1,148 @@
+#include "agents/clauses.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+namespace cineloom {
+namespace {
+
+using Link = Clause::Link;
+using Place = Clause::Place;
+
+class Splitter {
+ public:
+  explicit Splitter(const Tokens& tokens) : tokens_(tokens) {}
+
+  std::vector<Clause> Run() && {
+    for (size_t at = 0; at < tokens_.size(); ++at) {
+      if (!ReadSeparator(at) && !ReadOrder(at) && !ReadExclusion(at)) {
+        open_.tokens.push_back(tokens_[at]);
+      }
+    }
+    Break(Link::kComma);
+    return std::move(clauses_);
+  }
+
+ private:
+  bool HasSubject() const {
+    return std::ranges::any_of(open_.tokens, [](const Token& token) {
+      return token.IsSubject() || token.Is(Role::kTimeRange, Role::kOrdinal, Role::kExchange);
+    });
+  }
+
+  bool EndsClause(size_t at) const {
+    return at + 1 == tokens_.size() ||
+           Is(tokens_, at + 1, Role::kComma, Role::kColon, Role::kAnd, Role::kThen);
+  }
+
+  // Ends the open clause. An empty one hands its link and place on, as in "and then, finally,".
+  void Break(Link link) {
+    if (open_.tokens.empty()) {
+      open_.link = std::max(open_.link, link);
+      return;
+    }
+    if (link != Link::kAnd && after_comma_) link = *std::exchange(after_comma_, std::nullopt);
+    clauses_.push_back(std::exchange(open_, {}));
+    open_.link = link;
+    open_.excluded = clauses_.back().excluded && link == Link::kAnd;
+  }
+
+  bool ReadSeparator(size_t at) {
+    const Token& token = tokens_[at];
+    // A dash that starts a line is a bullet.
+    const bool bullet = token.Is(Role::kTo) && at > 0 && tokens_[at - 1].words[0].text == "\n";
+    if (token.Is(Role::kThen, Role::kEarlier) || bullet) {
+      Break(token.Is(Role::kEarlier) ? Link::kEarlier : Link::kThen);
+      open_.excluded = false;
+    } else if (token.Is(Role::kColon)) {
+      // The colon of `title: "..."` joins.
+      if (Is(tokens_, at - 1, Role::kEffect, Role::kDressing, Role::kSays)) return false;
+      Break(Link::kColon);
+    } else if (token.Is(Role::kComma)) {
+      const bool list = open_.excluded && !clauses_.empty() && token.words[0].text == "," &&
+                        Is(tokens_, at + 1, Role::kNumber, Role::kContent, Role::kCharacter);
+      Break(list ? Link::kAnd : Link::kComma);
+    } else if (token.Is(Role::kAnd)) {
+      Break(Link::kAnd);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // "First", "second", "last" and "next" give an order only at the edge of a clause.
+  bool IsOrderWord(size_t at) const {
+    if (!tokens_[at].Is(Role::kOrdinal, Role::kNext) || Is(tokens_, at - 1, Role::kArticle)) {
+      return false;
+    }
+    if (HasSubject()) return EndsClause(at);
+    if (Is(tokens_, at + 1, Role::kShot, Role::kScene)) {
+      return Is(tokens_, at + 2, Role::kNumber, Role::kNumberSign);
+    }
+    if (Is(tokens_, at + 1, Role::kNumber)) return !Is(tokens_, at + 2, Role::kShot, Role::kScene);
+    // In "third, then first", the words are the subjects themselves.
+    const size_t next = at + (Is(tokens_, at + 1, Role::kComma, Role::kColon) ? 2 : 1);
+    return next < tokens_.size() && !tokens_[next].Is(Role::kThen, Role::kAnd, Role::kOrdinal);
+  }
+
+  bool ReadOrder(size_t at) {
+    const Token& token = tokens_[at];
+    if (token.Is(Role::kAfter, Role::kBefore)) {
+      const bool after = token.Is(Role::kAfter);
+      if (HasSubject() || (open_.tokens.empty() && !clauses_.empty() && !CommaFollows(at))) {
+        Break(after ? Link::kEarlier : Link::kThen);
+        return true;
+      }
+      // "After A, B" says at the comma what "B after A" says at once.
+      if (!CommaFollows(at)) return false;
+      after_comma_ = after ? Link::kThen : Link::kEarlier;
+      return true;
+    }
+    if (!token.Is(Role::kOpen, Role::kClose) && !IsOrderWord(at)) return false;
+    const bool trailing = HasSubject() && EndsClause(at);
+    if (!trailing) Break(Link::kComma);
+    if (token.Is(Role::kOpen) || token.value == 1) {
+      open_.place = Place::kFirst;
+    } else if (token.Is(Role::kClose) || token.value < 0) {
+      open_.place = Place::kLast;
+    } else {
+      open_.link = std::max(open_.link, Link::kThen);
+    }
+    open_.excluded = false;
+    return true;
+  }
+
+  // Whether a comma, and no order word, leads from the clause at `at` to another.
+  bool CommaFollows(size_t at) const {
+    while (++at + 1 < tokens_.size() && !tokens_[at].Is(Role::kThen)) {
+      if (tokens_[at].Is(Role::kComma)) return !tokens_[at + 1].Is(Role::kThen, Role::kAnd);
+    }
+    return false;
+  }
+
+  bool ReadExclusion(size_t at) {
+    const bool leading = tokens_[at].Is(Role::kNo) && open_.tokens.empty() && !EndsClause(at);
+    // The "but" of "all shots but the last".
+    const bool but = at > 0 && tokens_[at - 1].Is(Role::kComma) && !clauses_.empty() &&
+                     tokens_[at - 1].words[0].kind == Word::Kind::kLetters &&
+                     tokens_[at].Is(Role::kArticle, Role::kShot, Role::kContent) &&
+                     std::ranges::any_of(clauses_.back().tokens,
+                                         [](const Token& token) { return token.Is(Role::kEvery); });
+    if (!leading && !but && !tokens_[at].Is(Role::kWithout)) return false;
+    Break(Link::kComma);
+    open_.excluded = true;
+    return !but;
+  }
+
+  const Tokens& tokens_;
+  std::vector<Clause> clauses_;
+  Clause open_;
+  std::optional<Link> after_comma_;
+};
+
+}  // namespace
+
+std::vector<Clause> SplitClauses(const Tokens& tokens) { return Splitter(tokens).Run(); }
+
+}  // namespace cineloom

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "agents/tokens.h"
+
+namespace cineloom {
+
+// The words between two commas, conjunctions or order words.
+struct Clause {
+  // How it relates to the clause before, weakest first.
+  enum class Link { kAnd, kComma, kColon, kThen, kEarlier };
+  enum class Place { kFirst, kAnywhere, kLast };
+
+  Tokens tokens;
+  Link link = Link::kComma;
+  Place place = Place::kAnywhere;
+  // Names what to leave out.
+  bool excluded = false;
+};
+
+// In the order of writing, without the words that join them.
+std::vector<Clause> SplitClauses(const Tokens& tokens);
+
+}  // namespace cineloom

@@ -1,0 +1,253 @@
+#include "agents/grounding.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "agents/absence.h"
+#include "base/error.h"
+#include "base/time.h"
+
+namespace cineloom {
+namespace {
+
+using Unit = Position::Unit;
+
+// "Every" takes the matches whose coverage is within this of the best.
+constexpr double kEqualCoverage = 0.05;
+// Parts with no more terms than this are the items of a list.
+constexpr size_t kListItemTerms = 3;
+constexpr size_t kLabelWords = 3;
+
+void Append(Grounding more, Grounding& grounding) {
+  std::ranges::move(more.passages, std::back_inserter(grounding.passages));
+  std::ranges::move(more.warnings, std::back_inserter(grounding.warnings));
+  if (!grounding.missing.empty() && !more.missing.empty()) grounding.missing += "; ";
+  grounding.missing += more.missing;
+}
+
+Grounding Missing(std::string reason) { return {{}, std::move(reason), {}}; }
+
+// Best first.
+std::vector<Match> Rank(const Request& request, const Scope& scope) {
+  std::vector<Match> matches;
+  for (const FilmIndex* film : scope.films) {
+    std::ranges::move(Search(*film, request), std::back_inserter(matches));
+  }
+  if (request.latest) std::ranges::reverse(matches);
+  for (Match& match : matches) {
+    const bool used = std::ranges::any_of(scope.avoid, [&](const Passage& passage) {
+      return passage.film == match.film &&
+             2 * passage.core.Overlap(match.focus) > match.focus.Length();
+    });
+    // Enough to break a tie, too little to choose a worse match.
+    if (used) match.likeness -= 1e-6;
+  }
+  std::ranges::stable_sort(matches, std::greater(), [](const Match& match) {
+    return std::pair(match.convincing, match.Score());
+  });
+  return matches;
+}
+
+// In the films' order, with those that overlap made one.
+std::vector<Passage> FrameAll(const std::vector<Match>& matches, const Request& request,
+                              const Scope& scope) {
+  std::vector<Passage> all;
+  for (const Match& match : matches) {
+    if (match.convincing && match.coverage >= matches[0].coverage - kEqualCoverage) {
+      all.push_back(FrameMatch(match, request.extent));
+    }
+  }
+  std::ranges::stable_sort(all, {}, [&](const Passage& passage) {
+    return std::pair(std::ranges::find(scope.films, passage.film), passage.span.start);
+  });
+  std::vector<Passage> merged;
+  for (Passage& passage : all) {
+    Passage* last = merged.empty() ? nullptr : &merged.back();
+    if (last == nullptr || last->film != passage.film || last->core.Overlap(passage.core) <= 0) {
+      merged.push_back(std::move(passage));
+      continue;
+    }
+    last->core = last->core.Hull(passage.core);
+    last->Show(last->span.Hull(passage.span));
+  }
+  return merged;
+}
+
+Grounding GroundWords(const Request& request, const Scope& scope) {
+  std::vector<Match> matches = Rank(request, scope);
+  const auto is_name = [](const Term& term) { return term.kind == Term::Kind::kCharacter; };
+  if (request.spoken && std::ranges::all_of(request.terms, is_name)) {
+    std::erase_if(matches, [](const Match& match) { return !match.film->has_speakers(); });
+  }
+  if (matches.empty() || !matches[0].convincing) {
+    return Missing(ExplainAbsence(request, scope, matches.empty() ? nullptr : matches.data()));
+  }
+  const Match& best = matches[0];
+  Grounding grounding;
+  grounding.passages = request.every ? FrameAll(matches, request, scope)
+                                     : std::vector{FrameMatch(best, request.extent)};
+  if (!best.missing.empty()) {
+    grounding.warnings.push_back(fmt::format("the footage chosen for \"{}\" has no mention of {}",
+                                             request.text, ListWords(best.missing)));
+  }
+  const bool named = std::ranges::any_of(request.terms, [&](const Term& term) {
+    return is_name(term) && best.film->CharacterNamed(term.keys);
+  });
+  if (named && !best.film->has_speakers() && (request.spoken || !best.film->has_descriptions())) {
+    grounding.warnings.push_back(
+        fmt::format("who speaks or appears in \"{}\" was not checked: {} names no speakers",
+                    request.text, best.film->id()));
+  }
+  return grounding;
+}
+
+// Whether the film's cues number its shots with that word, as "shot 1", "shot 2" would, or have the
+// word as a label. Dialogue that merely uses it, as in "he shot two", does neither.
+bool UsesLabel(const FilmIndex& film, const Keys& label) {
+  if (label.empty()) return false;
+  std::vector<int> numbers;
+  for (size_t number = 0; label.size() > 1 && number <= film.shots().size(); ++number) {
+    numbers.push_back(film.WordId(std::to_string(number)));
+  }
+  size_t uses = 0;
+  for (const FilmIndex::Hit& hit : film.Find({label[0]})) {
+    const std::vector<int>& words = film.entries()[hit.entry].words;
+    const auto next = std::ranges::find(words, film.WordId(label[0])) + 1;
+    const bool numbered = next != words.end() && std::ranges::count(numbers, *next) > 0;
+    uses += (label.size() > 1 ? numbered : words.size() <= kLabelWords) ? 1 : 0;
+  }
+  if (label.size() > 1) uses = std::max(uses, film.Find(label).size() * 2);
+  return uses > 0 && (label.size() == 1 ? 20 : 4) * uses >= film.shots().size();
+}
+
+Grounding GroundLabels(const Request& request, const Position& position, const Scope& scope) {
+  Grounding grounding;
+  for (const int number : position.numbers) {
+    Request words = request;
+    words.wording = position.label;
+    if (words.wording.size() > 1) words.wording.back() = std::to_string(number);
+    words.terms = {{.keys = words.wording, .text = request.text, .kind = Term::Kind::kQuote}};
+    Append(GroundWords(words, scope), grounding);
+    if (!grounding.missing.empty()) break;
+  }
+  return grounding;
+}
+
+Grounding GroundTimes(const Position& position, const FilmIndex& film) {
+  const Span whole = film.Whole();
+  const Span asked{film.Ticks(position.start) + (position.start < 0 ? whole.end : 0),
+                   film.Ticks(position.end)};
+  if (position.end <= position.start) {
+    throw Error(ErrorKind::kBadInput,
+                "a time range ends before it starts; give the earlier time first");
+  }
+  const std::string ends =
+      fmt::format("{} ends at {}", film.id(), FormatClock(film.Seconds(whole.end)));
+  const Span span = asked.Within(whole);
+  if (span.Length() <= 0) return Missing(ends + ", before the time asked for");
+  Grounding grounding;
+  grounding.passages = {
+      FrameSpan(film, span,
+                fmt::format("asked for by time: {} to {}", FormatClock(film.Seconds(span.start)),
+                            FormatClock(film.Seconds(span.end))))};
+  grounding.passages[0].exact = true;
+  if (asked.start < whole.start || (asked.end > whole.end && std::isfinite(position.end))) {
+    grounding.warnings.push_back(ends + ", so the time range was cut short");
+  }
+  return grounding;
+}
+
+Grounding GroundNumbers(const Position& position, const FilmIndex& film) {
+  const bool scenes = position.unit == Unit::kScene && !position.numbers.empty();
+  const std::vector<Span>& spans = scenes ? film.scenes() : film.shots();
+  const char* unit = scenes ? "scene" : "shot";
+  const auto count = static_cast<int>(spans.size());
+  std::vector<int> numbers = position.numbers;
+  for (int number = 1; position.numbers.empty() && number <= count; ++number)
+    numbers.push_back(number);
+  Grounding grounding;
+  for (const int asked : numbers) {
+    const int number = asked < 0 ? count + 1 + asked : asked;
+    if (number < 1 || number > count) {
+      return Missing(fmt::format("{0} has no {1} {2}: its {1}s are numbered from 1 to {3}",
+                                 film.id(), unit, number, count));
+    }
+    grounding.passages.push_back(
+        FrameSpan(film, spans[number - 1],
+                  fmt::format("asked for by position: {} {} of {}", unit, number, count)));
+    Passage& passage = grounding.passages.back();
+    passage.room = passage.span.Hull(film.scenes()[film.SceneAt(passage.span.start)]);
+  }
+  return grounding;
+}
+
+Grounding GroundPosition(const Request& request, const Position& position, const Scope& scope) {
+  const auto labelled = [&](const FilmIndex* film) { return UsesLabel(*film, position.label); };
+  if (std::ranges::any_of(scope.films, labelled)) return GroundLabels(request, position, scope);
+  if (scope.films.size() > 1 && !scope.chosen && !request.every) {
+    throw Error(ErrorKind::kBadInput,
+                fmt::format("\"{}\" could mean any of {}; name the film, or say \"of each film\"",
+                            request.text, ListFilms(scope.films)));
+  }
+  Grounding grounding;
+  for (const FilmIndex* film : scope.films) {
+    Append(position.unit == Unit::kSecond ? GroundTimes(position, *film)
+                                          : GroundNumbers(position, *film),
+           grounding);
+  }
+  return grounding;
+}
+
+double BestCoverage(const Request& request, const Scope& scope) {
+  const std::vector<Match> matches = Rank(request, scope);
+  return matches.empty() || !matches[0].convincing ? 0 : matches[0].coverage;
+}
+
+// Whether "A, B and C" names several things, rather than describing one.
+bool IsList(const std::vector<Request>& parts, const Scope& scope) {
+  const std::vector<Match> whole = Rank(Join(parts), scope);
+  const bool found = !whole.empty() && whole[0].convincing;
+  if (found && whole[0].missing.empty() && whole[0].entries.size() == 1) {
+    // One cue has it all; but "A, A" asks for it twice.
+    return parts[0].wording == parts[1].wording;
+  }
+  const auto is_name = [](const Term& term) { return term.kind == Term::Kind::kCharacter; };
+  return std::ranges::all_of(parts,
+                             [&](const Request& part) {
+                               return part.terms.size() <= kListItemTerms &&
+                                      std::ranges::none_of(part.terms, is_name);
+                             }) ||
+         std::ranges::all_of(parts, [&](const Request& part) {
+           return (part.every || !std::ranges::all_of(part.terms, is_name)) &&
+                  BestCoverage(part, scope) > (found ? whole[0].coverage : 0);
+         });
+}
+
+}  // namespace
+
+Grounding Ground(const Request& request, const Scope& scope) {
+  Grounding grounding = request.position ? GroundPosition(request, *request.position, scope)
+                                         : GroundWords(request, scope);
+  for (Passage& passage : grounding.passages) passage.stage = request.text;
+  return grounding;
+}
+
+Grounding Ground(const Stage& stage, const Scope& scope) {
+  Grounding grounding;
+  if (stage.parts.size() == 1 || !IsList(stage.parts, scope)) {
+    grounding = Ground(Join(stage.parts), scope);
+  } else {
+    for (Request part : stage.parts) {
+      // "All A and B" means all of each.
+      part.every |= stage.parts[0].every;
+      Append(Ground(part, scope), grounding);
+    }
+  }
+  if (stage.reversed) std::ranges::reverse(grounding.passages);
+  return grounding;
+}
+
+}  // namespace cineloom

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "agents/brief.h"
+#include "agents/film_index.h"
+#include "agents/names.h"
+#include "agents/passage.h"
+
+namespace cineloom {
+
+// Where a stage may be looked for.
+struct Scope {
+  // Of equal matches, that in the earlier film wins.
+  std::vector<const FilmIndex*> films;
+  // The user chose these films; they are not merely all that there are.
+  bool chosen = false;
+  const Names* names = nullptr;
+  // Footage to pass over where there is a choice.
+  std::vector<Passage> avoid;
+};
+
+// The footage for a stage, or else what is missing.
+struct Grounding {
+  // In playing order.
+  std::vector<Passage> passages;
+  // Empty unless the stage cannot be shown.
+  std::string missing;
+  std::vector<std::string> warnings;
+};
+
+// Both throw Error if the films' text cannot tell whether they hold what is asked for.
+Grounding Ground(const Request& request, const Scope& scope);
+Grounding Ground(const Stage& stage, const Scope& scope);
+
+}  // namespace cineloom

@@ -1,0 +1,55 @@
+#include "agents/names.h"
+
+#include <algorithm>
+
+#include "schema/memory.pb.h"
+
+namespace cineloom {
+namespace {
+
+std::vector<Word> SplitName(std::string_view name) {
+  const Vocabulary& vocabulary = Vocabulary::BuiltIn();
+  std::vector<Word> words = vocabulary.Words(name);
+  std::erase_if(words, [](const Word& word) { return word.kind == Word::Kind::kMark; });
+  const Vocabulary::Entry* first = words.size() > 1 ? vocabulary.Find(words[0].text) : nullptr;
+  if (first != nullptr && first->roles.Has(Role::kArticle)) words.erase(words.begin());
+  return words;
+}
+
+}  // namespace
+
+Keys NameWords(std::string_view name) {
+  Keys words;
+  for (const Word& word : SplitName(name)) words.push_back(word.text);
+  return words;
+}
+
+Keys NameKeys(std::string_view name) { return Vocabulary::BuiltIn().KeysOf(SplitName(name)); }
+
+void Names::AddFilm(const std::string& film_id, std::string_view name) {
+  if (const Keys words = NameWords(name); !words.empty()) names_[words].films.insert(film_id);
+}
+
+void Names::Add(const std::string& film_id, const Memory& memory) {
+  AddFilm(film_id, memory.film().title());
+  AddFilm(film_id, memory.film().series());
+  for (const std::string& alias : memory.film().aliases()) AddFilm(film_id, alias);
+  for (const Character& character : memory.characters()) {
+    names_[NameWords(character.name())].casts.insert(film_id);
+    for (const std::string& alias : character.aliases()) {
+      names_[NameWords(alias)].casts.insert(film_id);
+    }
+  }
+}
+
+const Names::Bearers* Names::Find(const Keys& words) const {
+  const auto found = names_.find(words);
+  return found == names_.end() ? nullptr : &found->second;
+}
+
+bool Names::Starts(const Keys& words) const {
+  const auto next = names_.lower_bound(words);
+  return next != names_.end() && std::ranges::mismatch(words, next->first).in1 == words.end();
+}
+
+}  // namespace cineloom

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "agents/brief.h"
+#include "agents/tokens.h"
+
+namespace cineloom {
+
+// Reads what one clause of `text` asks for. The request has neither terms nor a position if it
+// asks for nothing. After a `previous` position such as "shot 3", a bare number is another shot.
+Request ReadRequest(std::string_view text, const Tokens& clause, const Request* previous);
+
+}  // namespace cineloom
