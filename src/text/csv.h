@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cineloom {
+
+struct CsvRow {
+  // Where the row starts, from 1.
+  int line = 0;
+  std::vector<std::string> cells;
+  // A quote opens and is not properly closed, so the cells from there on are in doubt.
+  bool broken_quote = false;
+};
+
+// Reads RFC 4180 rows from text with "\n" line ends, and also what people type: spaces around a
+// quoted cell, and quotes inside an unquoted one.
+class CsvReader {
+ public:
+  CsvReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+
+  // The next row that is not blank.
+  std::optional<CsvRow> Next();
+
+ private:
+  std::string TakeCell(CsvRow& row);
+
+  std::string_view rest_;
+  char separator_;
+  int line_ = 1;
+};
+
+}  // namespace cineloom
