@@ -1,0 +1,150 @@
+#include "inputs/job_file.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "inputs/instruction_file.h"
+#include "inputs/instruction_records.h"
+#include "inputs/paths.h"
+#include "inputs/yaml_input.h"
+#include "text/scan.h"
+#include "text/strings.h"
+#include "text/utf8.h"
+
+namespace cineloom {
+namespace {
+
+namespace fs = std::filesystem;
+using Type = InputNode::Type;
+
+constexpr auto kKeys =
+    std::to_array<std::string_view>({"films", "archives", "instructions", "out", "profile",
+                                     "stages", "llm", "budget", "variants", "score", "site"});
+
+// Levenshtein's distance.
+size_t SpellingDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j) {
+      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+void CheckKeys(const TextFile& file, const InputNode& root) {
+  std::map<std::string, int> lines;
+  for (const InputNode& field : root.children) {
+    const std::string key = FieldKey(field.key);
+    if (std::ranges::count(kKeys, key) == 0) {
+      const std::string_view nearest = std::ranges::min(
+          kKeys, {}, [&](std::string_view known) { return SpellingDistance(key, known); });
+      file.Fail(field.line, fmt::format("unknown key {}; did you mean \"{}\"? The keys are {}",
+                                        QuoteValue(field.key), nearest, fmt::join(kKeys, ", ")));
+    }
+    if (const auto [first, added] = lines.emplace(key, field.line); !added) {
+      file.Fail(field.line,
+                fmt::format("the key \"{}\" is already given on line {}", key, first->second));
+    }
+    const std::string value = AsciiLower(field.text);
+    const bool off = field.IsEmpty() || value == "false" || value == "no" || value == "off";
+    if ((key == "variants" || key == "score") && !off) {
+      file.Fail(field.line, fmt::format("this version does not support \"{}\"; remove it", key));
+    }
+  }
+}
+
+std::optional<double> ReadBudget(const TextFile& file, const InputFields& fields) {
+  const InputNode* field = fields.Find({"budget"});
+  if (field == nullptr) return std::nullopt;
+  const std::string text = NameKey(fields.Text({"budget"}));
+  std::string_view amount = text;
+  TakeAnyOf(amount, "usd$+ ");
+  double dollars = 0;
+  const auto [end, error] = std::from_chars(amount.begin(), amount.end(), dollars);
+  const std::string_view unit = Trim({end, amount.end()});
+  if (error != std::errc() || !std::isfinite(dollars) || dollars < 0 ||
+      !(unit.empty() || unit == "usd" || unit == "$")) {
+    file.Fail(field->line, fmt::format("the budget must be US dollars, such as 12.50, not {}",
+                                       QuoteValue(field->text)));
+  }
+  return dollars;
+}
+
+// A misspelt "sources" would widen the search unnoticed, and "- Romeo: the duel" is a map in YAML.
+void CheckInlineKeys(const TextFile& file, const InputNode& record) {
+  constexpr auto kFields = std::to_array<std::string_view>(
+      {"id", "instruction", "sources", "source", "feasible", "reference"});
+  if (record.type != Type::kMap) return;
+  for (const InputNode& field : record.children) {
+    if (std::ranges::count(kFields, FieldKey(field.key)) > 0) continue;
+    file.Fail(field.line, fmt::format("unknown key {}; an instruction has id, instruction and "
+                                      "sources, and text that holds a colon needs quotes",
+                                      QuoteValue(field.key)));
+  }
+}
+
+std::vector<Instruction> ReadInstructions(const TextFile& file, const fs::path& path,
+                                          const InputNode& field) {
+  if (field.type == Type::kMap) {
+    file.Fail(field.line, "\"instructions\" must be a file's path or a list; start entries with -");
+  }
+  if (field.type == Type::kList) {
+    for (const InputNode& record : field.children) CheckInlineKeys(file, record);
+    return InstructionsFromRecords(file, field.children);
+  }
+  const fs::path list = ResolveWrittenPath(path, field.text);
+  if (std::error_code ignored; !fs::exists(list, ignored)) {
+    file.Fail(field.line, fmt::format("there is no file {}; to give instructions here, write each "
+                                      "on its own line after a dash",
+                                      QuoteValue(field.text)));
+  }
+  return ReadInstructionFile(list);
+}
+
+}  // namespace
+
+Job ReadJobFile(const fs::path& path) {
+  const TextFile file(path, ErrorKind::kUsage);
+  file.RequireKnownEncoding();
+  const InputNode root = ParseYamlInput(file);
+  if (root.type != Type::kMap) {
+    file.Fail(root.line, "a job file holds keys and values, such as \"films: my-films\"");
+  }
+  CheckKeys(file, root);
+
+  const InputFields fields(file, root);
+  const auto read_path = [&](std::string_view key) {
+    const std::string written = fields.Text({key});
+    return written.empty() ? fs::path() : ResolveWrittenPath(path, written);
+  };
+  Job job;
+  for (const std::string& film : fields.List({"films"})) {
+    job.films.push_back(ResolveWrittenPath(path, film));
+  }
+  job.archives = read_path("archives");
+  job.out = read_path("out");
+  if (const InputNode* field = fields.Find({"instructions"})) {
+    job.instructions = ReadInstructions(file, path, *field);
+  }
+  job.profile = AsciiLower(fields.Text({"profile"}));
+  for (const std::string& stage : fields.List({"stages"}, ",; \n")) {
+    job.stages.push_back(AsciiLower(stage));
+  }
+  job.llm = fields.Text({"llm"});
+  job.budget_usd = ReadBudget(file, fields);
+  return job;
+}
+
+}  // namespace cineloom

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "schema/job.pb.h"
+
+namespace cineloom {
+
+// What a job file asks for. Paths are absolute; absent keys stay empty.
+struct Job {
+  std::vector<std::filesystem::path> films;
+  std::filesystem::path archives;
+  std::filesystem::path out;
+  std::vector<Instruction> instructions;
+  std::string profile;
+  std::vector<std::string> stages;
+  std::string llm;
+  std::optional<double> budget_usd;
+};
+
+// Checks keys and types, and throws Error(kUsage). The caller checks which keys go together, and
+// the names in profile, stages and llm.
+Job ReadJobFile(const std::filesystem::path& path);
+
+}  // namespace cineloom

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "inputs/sidecar_name.h"
+
+namespace cineloom {
+
+struct SubtitleSidecar {
+  std::filesystem::path path;
+  // The path from the film's folder, printable.
+  std::string name;
+  SidecarTags tags;
+};
+
+// The text files that belong to one film.
+struct Sidecars {
+  // Descriptions are among them. Ordered by name.
+  std::vector<SubtitleSidecar> subtitles;
+  // Empty when there is none.
+  std::filesystem::path cast;
+};
+
+// Goes by names alone, and finds nothing in a folder that cannot be listed.
+Sidecars FindSidecars(const std::filesystem::path& film);
+
+// Changes with the sidecars' names and contents, but not when their folder moves. A file that
+// cannot be read has a key too.
+std::string SidecarsKey(const Sidecars& sidecars);
+
+}  // namespace cineloom
