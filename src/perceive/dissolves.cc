@@ -1,38 +1,104 @@
 #include "perceive/dissolves.h"
 
 #include <algorithm>
-
-#include "compute/cell_kernels.h"
+#include <cmath>
+#include <optional>
 
 namespace cineloom {
+namespace {
+
+// A span is compared with half its length on each side, which the window must hold as well.
+constexpr double kLongestRadiusSeconds = 1.9;
+static_assert(2 * kLongestRadiusSeconds < FrameWindow::kReachSeconds);
+
+constexpr double kLeastDistance = 6;
+// No two frames differ by more, so a span that fails with this needs no motion search.
+constexpr double kHighestMismatch = 0.95;
+
+// Mixing unrelated pictures in shares s and 1 - s scales their detail by the squares of the
+// shares, however they move. This is how far the frames stray from that, as a fraction.
+double DetailMisfit(const FrameWindow& window, int64_t first, int64_t last) {
+  double error = 0;
+  double total = 1;
+  for (int64_t frame = first + 1; frame < last; ++frame) {
+    const double share = static_cast<double>(frame - first) / static_cast<double>(last - first);
+    const double expected =
+        (1 - share) * (1 - share) * window[first].detail + share * share * window[last].detail;
+    error += std::abs(window[frame].detail - expected);
+    total += expected;
+  }
+  return error / total;
+}
+
+double LargestChange(const FrameWindow& window, int64_t first, int64_t last) {
+  double largest = 0;
+  for (int64_t frame = first + 1; frame <= last; ++frame) {
+    largest = std::max(largest, window[frame].change);
+  }
+  return largest;
+}
+
+bool ShowsPicture(const FrameMeasures& frame) { return !frame.flash && !frame.IsBlank(); }
+
+// Positive if the frames within `radius` of `middle` dissolve from one shot to another. The tests
+// go from cheap to dear. The weights are a rounded logistic fit to spliced sequences; see
+// docs/shots.md.
+std::optional<double> DissolveScore(const FrameWindow& window, int64_t middle, int radius) {
+  const int64_t first = middle - radius;
+  const int64_t last = middle + radius;
+  const double detail = window[middle].detail;
+  // One half in theory.
+  const double dip = 2 * detail / (window[first].detail + window[last].detail + 1);
+  if (dip < 0.25 || dip > 0.85) return std::nullopt;
+  if (!ShowsPicture(window[first]) || !ShowsPicture(window[middle]) || !ShowsPicture(window[last])) {
+    return std::nullopt;
+  }
+  const double distance = window.Distance(first, last);
+  if (distance < kLeastDistance) return std::nullopt;
+  const auto [share, residue] = window.Unmix(first, middle, last);
+  // 0.25 for an even mixture of still pictures, and -0.5 for a picture unrelated to both.
+  const double between = share * (1 - share) - residue;
+  if (share < 0.25 || share > 0.75 || between < -0.1) return std::nullopt;
+  if (LargestChange(window, first, last) > 0.6 * distance) return std::nullopt;
+
+  // Camera moves and drifting light go on outside the span; a dissolve does not.
+  const double outside = (window.Distance(std::max(window.begin(), first - radius), first) +
+                          window.Distance(last, std::min(window.end() - 1, last + radius))) /
+                         (2 * distance);
+  // Something that merely enters or leaves the picture never has less detail than both ends.
+  const double surplus =
+      std::min(2.0, detail / (std::min(window[first].detail, window[last].detail) + 1));
+  const double score = 19 * between - 11 * DetailMisfit(window, first, last) - 4.5 * outside -
+                       3 * window.Correlation(first, last) - 2 * surplus - 16.5;
+  constexpr double kMismatchWeight = 22.5;
+  if (score + kMismatchWeight * kHighestMismatch <= 0) return std::nullopt;
+  return score + kMismatchWeight * std::min(kHighestMismatch, window.Mismatch(first, last));
+}
+
+}  // namespace
 
 DissolveFinder::DissolveFinder(const FrameWindow& window) : window_(window) {
-  for (int radius = 1; radius <= window.Frames(1.9, 2); radius += std::max(1, radius / 2)) {
+  const int longest = window.Frames(kLongestRadiusSeconds, 2);
+  for (int radius = 2; radius <= longest; radius += std::max(1, radius / 3)) {
     radii_.push_back(radius);
   }
 }
 
 void DissolveFinder::Study(int64_t frame) {
   for (const int radius : radii_) {
-    const int64_t first = frame - radius;
-    const int64_t last = frame + radius;
-    if (!window_.Holds(first) || !window_.Holds(last)) break;
-    const double dip =
-        2 * window_[frame].detail / (window_[first].detail + window_[last].detail + 1);
-    if (dip > 0.7 || dip < 0.35 || window_.Distance(first, last) < 10) continue;
-    const auto& a = window_.signature(first).luma;
-    const auto& m = window_.signature(frame).luma;
-    const auto& b = window_.signature(last).luma;
-    const double between = DotOfDifferences(m, a, b, m) / (DotOfDifferences(b, a, b, a) + 1.0);
-    if (between < 0.18 || window_.Mismatch(first, last) < 0.78) continue;
-    Offer({{ShotBoundary::Kind::kDissolve, frame, first + 1, last}, between});
+    if (!window_.Holds(frame - radius) || !window_.Holds(frame + radius)) break;
+    // A long span hardly changes from one frame to the next.
+    if (frame % (1 + radius / 8) != 0) continue;
+    if (const auto score = DissolveScore(window_, frame, radius); score && *score > 0) {
+      Offer({{ShotBoundary::Kind::kDissolve, frame, frame - radius + 1, frame + radius}, *score});
+    }
   }
 }
 
 void DissolveFinder::Offer(const Dissolve& dissolve) {
   auto rivals = dissolves_.end();
   while (rivals != dissolves_.begin() &&
-         (rivals - 1)->boundary.span_end > dissolve.boundary.span_begin) {
+         (rivals - 1)->boundary.span_end >= dissolve.boundary.span_begin) {
     if ((--rivals)->score >= dissolve.score) return;
   }
   dissolves_.erase(rivals, dissolves_.end());

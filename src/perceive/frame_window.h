@@ -19,6 +19,11 @@ struct FrameMeasures {
   double detail = 0;
   // The Distance from the frame before; 0 for the film's first.
   double change = 0;
+  // The frame is washed out or lit by a flash. Known only once the flash has ended.
+  bool flash = false;
+
+  // One plain colour, give or take noise and small print.
+  bool IsBlank() const { return contrast <= 2.5; }
 };
 
 // The latest frames of a film, by frame number, and the ways of comparing them. Every frame passed
@@ -28,7 +33,7 @@ class FrameWindow {
   // How far from the frame under study, either way, the finders may look.
   static constexpr double kReachSeconds = 4;
 
-  // Holds kReachSeconds before and after one frame.
+  // Holds at least kReachSeconds before and after one frame.
   explicit FrameWindow(double frames_per_second);
 
   // How many frames last about `seconds`, but no fewer than `least`.
@@ -38,6 +43,8 @@ class FrameWindow {
 
   // Drops the oldest frame if the window is full.
   void Push(const Signature& signature);
+
+  void MarkFlash(int64_t frame) { slots_[Place(frame)].measures.flash = true; }
 
   int64_t begin() const;
   int64_t end() const { return end_; }
@@ -50,8 +57,24 @@ class FrameWindow {
   // light.
   double Distance(int64_t a, int64_t b) const;
 
+  // How far, on average, the levels of one frame must move to give the histograms of the other.
+  // Blind to motion within the frame.
+  double ToneDistance(int64_t a, int64_t b) const;
+
+  // The correlation of luma, cell by cell: near 1 for a still picture under other light.
+  double Correlation(int64_t a, int64_t b) const;
+
+  // How the luma of `frame` relates to mixtures of the luma of `a` and `b`.
+  struct Mixture {
+    // The share of `b` in the nearest mixture.
+    double share = 0;
+    // The squared distance from that mixture, relative to that between `a` and `b`.
+    double residue = 0;
+  };
+  Mixture Unmix(int64_t a, int64_t frame, int64_t b) const;
+
   // The share of the two frames' patterns that the other frame lacks, allowing for motion and
-  // light: 0 for the same picture, about 0.8 for unrelated ones. A hundred times dearer.
+  // light: 0 for the same picture, about 0.9 for unrelated ones. By far the dearest.
   double Mismatch(int64_t a, int64_t b) const;
 
   // The Mismatch of `frame` and the one before, remembered.
@@ -66,7 +89,8 @@ class FrameWindow {
     mutable std::optional<double> step_mismatch;
   };
 
-  const Slot& At(int64_t frame) const;
+  size_t Place(int64_t frame) const;
+  const Slot& At(int64_t frame) const { return slots_[Place(frame)]; }
   const Texture& TextureAt(int64_t frame) const;
 
   double frames_per_second_;

@@ -1,56 +1,127 @@
 #include "perceive/hard_cuts.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "perceive/flashes.h"
 
 namespace cineloom {
 namespace {
 
-constexpr double kLeastChange = 3;
-constexpr double kFlashSeconds = 0.17;
+// Steps below either are not looked at further.
+constexpr double kLeastDistance = 3;
+constexpr double kLeastMismatch = 0.4;
 
-struct Activity {
-  double change = 0;
+// How far to each side the motion is sampled: past the repeats of animation on fours.
+constexpr double kSideSeconds = 0.2;
+// A step this many times smaller than the one under study may be a repeated frame.
+constexpr double kRepeatRatio = 12;
+
+// Two cuts this close are one event, such as an object that fills the picture for a frame.
+constexpr double kSameEventSeconds = 0.05;
+
+// How two frames differ.
+struct Step {
+  double distance = 0;
   double mismatch = 0;
+  double tone = 0;
 };
 
-Activity SideActivity(const FrameWindow& window, int64_t frame, int direction) {
-  Activity side;
-  int seen = 0;
-  for (int i = 1; i <= window.Frames(0.2) && seen < 2; ++i) {
-    const int64_t step = frame + direction * i;
-    if (!window.Holds(step) || !window.Holds(step - 1)) break;
-    if (window[step].change < window[frame].change / 12) continue;
-    ++seen;
-    side.change = std::max(side.change, window[step].change);
-    side.mismatch = std::max(side.mismatch, window.StepMismatch(step));
+Step Measure(const FrameWindow& window, int64_t a, int64_t b) {
+  if (a > b) std::swap(a, b);
+  return {window.Distance(a, b), b == a + 1 ? window.StepMismatch(b) : window.Mismatch(a, b),
+          window.ToneDistance(a, b)};
+}
+
+// The larger of the two nearest steps of `stride` frames (negative: backwards) that start at
+// `from`, passing over flashes and over steps under `least_distance`.
+Step MeasureSide(const FrameWindow& window, int64_t from, int64_t stride, double least_distance) {
+  const int direction = stride > 0 ? 1 : -1;
+  const int64_t origin = from;
+  Step side;
+  for (int seen = 0; seen < 2 && std::abs(from - origin) < window.Frames(kSideSeconds);) {
+    int64_t to = from + stride;
+    while (window.Holds(to) && window[to].flash) to += direction;
+    if (!window.Holds(to)) break;
+    if (window.Distance(from, to) >= least_distance) {
+      const Step step = Measure(window, from, to);
+      side = {std::max(side.distance, step.distance), std::max(side.mismatch, step.mismatch),
+              std::max(side.tone, step.tone)};
+      ++seen;
+    }
+    from = to;
   }
   return side;
 }
 
-bool IsBridged(const FrameWindow& window, int64_t frame) {
-  const int flash = window.Frames(kFlashSeconds);
-  const double limit = 0.75 * window.StepMismatch(frame);
-  for (int i = 1; i <= flash; ++i) {
-    if (window.Holds(frame + i) && window.Mismatch(frame - 1, frame + i) < limit) return true;
-    if (window.Holds(frame - 1 - i) && window.Mismatch(frame - 1 - i, frame) < limit) return true;
+// Positive if `last` and `first` belong to different shots. The weights are a rounded logistic fit
+// to spliced sequences; see docs/shots.md.
+double CutScore(const FrameWindow& window, int64_t last, int64_t first) {
+  const Step step = Measure(window, last, first);
+  const Step before = MeasureSide(window, last, last - first, step.distance / kRepeatRatio);
+  const Step after = MeasureSide(window, first, first - last, step.distance / kRepeatRatio);
+  // From 0.5 for a step like its neighbours to 1 for one that stands alone.
+  const double leap = step.distance / (step.distance + (before.distance + after.distance) / 2);
+  // Against the calmer side, since motion cannot stop or start within a frame.
+  const double tone_leap = step.tone / (step.tone + std::min(before.tone, after.tone) + 1);
+  // Where the neighbours cannot be matched either, a mismatch means less.
+  const double turmoil = std::max(0.0, std::max(before.mismatch, after.mismatch) - 0.6);
+  return 28 * step.mismatch + 13 * leap + 10.5 * tone_leap - 12 * turmoil -
+         4 * window.Correlation(last, first) - 36.8;
+}
+
+// Whether `frame` alone mixes its neighbours, as interlacing and rate conversion do at a cut.
+bool IsBlend(const FrameWindow& window, int64_t frame) {
+  if (!window.Holds(frame - 1) || !window.Holds(frame + 2)) return false;
+  const double inner = std::min(window[frame].change, window[frame + 1].change);
+  const double outer = std::max(window[frame - 1].change, window[frame + 2].change);
+  if (inner < kLeastDistance || inner < 1.5 * outer) return false;
+  const auto [share, residue] = window.Unmix(frame - 1, frame, frame + 1);
+  return share > 0.1 && share < 0.9 && residue < 0.05;
+}
+
+// Whether the picture on one side comes back within a flash's length, as after a damaged frame.
+bool IsInterruption(const FrameWindow& window, int64_t last, int64_t first) {
+  const double distance = window.Distance(last, first);
+  const auto same = [&](int64_t a, int64_t b) {
+    return window.Holds(a) && window.Holds(b) && window.Distance(a, b) < distance / 2 &&
+           window.Mismatch(a, b) < 0.6;
+  };
+  for (int i = 1; i <= window.Frames(kFlashSeconds); ++i) {
+    if (same(last, first + i) || same(last - i, first)) return true;
   }
   return false;
+}
+
+// The frame in (last, first] that breaks most with the one before.
+int64_t SharpestStep(const FrameWindow& window, int64_t last, int64_t first) {
+  int64_t sharpest = first;
+  for (int64_t frame = first - 1; frame > last; --frame) {
+    if (window.StepMismatch(frame) > window.StepMismatch(sharpest)) sharpest = frame;
+  }
+  return sharpest;
 }
 
 }  // namespace
 
 void HardCutFinder::Study(int64_t frame) {
-  if (frame < resume_ || window_[frame].change < kLeastChange) return;
-  const double mismatch = window_.StepMismatch(frame);
-  if (mismatch < 0.4) return;
-  const Activity before = SideActivity(window_, frame, -1);
-  const Activity after = SideActivity(window_, frame, 1);
-  const double level = (before.mismatch + after.mismatch) / 2;
-  if (mismatch - level < (mismatch > 0.79 ? 0.15 : 0.4)) return;
-  if (window_.Holds(frame + 1) && window_.StepMismatch(frame + 1) > mismatch) return;
-  if (IsBridged(window_, frame)) return;
-  cuts_.push_back(frame);
-  resume_ = frame + window_.Frames(0.1);
+  if (window_[frame].flash || IsBlend(window_, frame)) return;
+  const int64_t last = std::max(std::exchange(last_clear_, frame), window_.begin());
+  if (window_.Distance(last, frame) < kLeastDistance) return;
+  const double mismatch =
+      last + 1 == frame ? window_.StepMismatch(frame) : window_.Mismatch(last, frame);
+  if (mismatch < kLeastMismatch) return;
+  const double score = CutScore(window_, last, frame);
+  if (score <= 0 || IsInterruption(window_, last, frame)) return;
+
+  const int64_t cut = SharpestStep(window_, last, frame);
+  if (!cuts_.empty() && cut - cuts_.back() <= window_.Frames(kSameEventSeconds, 0)) {
+    if (score <= last_score_) return;
+    cuts_.pop_back();
+  }
+  cuts_.push_back(cut);
+  last_score_ = score;
 }
 
 }  // namespace cineloom

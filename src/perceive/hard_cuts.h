@@ -21,8 +21,9 @@ class HardCutFinder {
  private:
   const FrameWindow& window_;
   std::vector<int64_t> cuts_;
-  // Frames before this belong to a flash that has been judged as a whole.
-  int64_t resume_ = 1;
+  double last_score_ = 0;
+  // The latest frame that shows its shot plainly, being neither a flash nor a blend.
+  int64_t last_clear_ = 0;
 };
 
 }  // namespace cineloom

@@ -6,6 +6,7 @@
 
 #include "perceive/dissolves.h"
 #include "perceive/fades.h"
+#include "perceive/flashes.h"
 #include "perceive/frame_window.h"
 #include "perceive/hard_cuts.h"
 
@@ -38,6 +39,7 @@ class ShotDetector::State {
 
   void Push(const Signature& signature) {
     window_.Push(signature);
+    MarkFlashes(window_);
     StudyUpTo(window_.end() - window_.reach());
   }
 
