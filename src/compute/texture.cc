@@ -17,6 +17,30 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int kStride = Texture::kStride;
 
+void SumSquaredSteps(const uint8_t* picture, int* sums) {
+  const hn::CappedTag<int16_t, kRegionWidth> words;
+  const hn::Rebind<uint8_t, decltype(words)> bytes;
+  const hn::Repartition<int32_t, decltype(words)> wide;
+  for (int top = 0; top < Texture::kHeight; top += kRegionHeight) {
+    for (int left = 0; left < Texture::kWidth; left += kRegionWidth) {
+      const int across = left + kRegionWidth < Texture::kWidth ? 1 : -1;
+      const int down = top + kRegionHeight < Texture::kHeight ? Texture::kWidth : -Texture::kWidth;
+      auto sum = hn::Zero(wide);
+      for (int y = top; y < top + kRegionHeight; ++y) {
+        for (int x = left; x < left + kRegionWidth; x += static_cast<int>(hn::Lanes(words))) {
+          const uint8_t* at = picture + y * Texture::kWidth + x;
+          const auto centre = hn::PromoteTo(words, hn::LoadU(bytes, at));
+          const auto dx = hn::Sub(centre, hn::PromoteTo(words, hn::LoadU(bytes, at + across)));
+          const auto dy = hn::Sub(centre, hn::PromoteTo(words, hn::LoadU(bytes, at + down)));
+          sum = hn::Add(sum, hn::WidenMulPairwiseAdd(wide, dx, dx));
+          sum = hn::Add(sum, hn::WidenMulPairwiseAdd(wide, dy, dy));
+        }
+      }
+      *sums++ = hn::ReduceSum(wide, sum);
+    }
+  }
+}
+
 // `padded` has the layout of Texture::cells.
 void RankCells(const uint8_t* padded, int softness, uint8_t* cells) {
   constexpr int kX = Texture::kRankRadius;
@@ -85,11 +109,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cineloom {
 
+HWY_EXPORT(SumSquaredSteps);
 HWY_EXPORT(RankCells);
 HWY_EXPORT(MatchBlocks);
 
-Texture MakeTexture(std::span<const uint8_t, size_t{Texture::kWidth} * Texture::kHeight> picture,
-                    int softness) {
+RegionSums SumOfSquaredSteps(GreyPicture picture) {
+  RegionSums sums{};
+  HWY_DYNAMIC_DISPATCH(SumSquaredSteps)(picture.data(), sums.data());
+  return sums;
+}
+
+Texture MakeTexture(GreyPicture picture, int softness) {
   constexpr int kBorder = Texture::kRankRadius;
   decltype(Texture::cells) padded{};
   for (int y = -kBorder; y < Texture::kHeight + kBorder; ++y) {

@@ -34,10 +34,20 @@ struct Texture {
   int energy = 0;
 };
 
+using GreyPicture = std::span<const uint8_t, size_t{Texture::kWidth} * Texture::kHeight>;
+
+// The picture's regions are three across and two down.
+inline constexpr int kRegionWidth = Texture::kWidth / 3;
+inline constexpr int kRegionHeight = Texture::kHeight / 2;
+using RegionSums = std::array<int, 6>;
+
+// For each region, row by row, the sum of the squared steps from each cell to the next across and
+// down. In the last column or row of regions the steps go the other way, to stay in the picture.
+RegionSums SumOfSquaredSteps(GreyPicture picture);
+
 // Differences between cells count in proportion up to `softness` (1 to kMaxSoftness), so that noise
 // in a plain area does not pass for a pattern. The border of the picture is repeated outwards.
-Texture MakeTexture(std::span<const uint8_t, size_t{Texture::kWidth} * Texture::kHeight> picture,
-                    int softness);
+Texture MakeTexture(GreyPicture picture, int softness);
 
 // The part of `texture.energy` that `source` cannot account for: the sum over blocks of the least
 // sum of absolute differences at any offset in reach, or from a plain block if that is less.

@@ -16,19 +16,23 @@ constexpr double kLeastDistance = 6;
 constexpr double kHighestMismatch = 0.95;
 
 // Mixing unrelated pictures in shares s and 1 - s scales their detail by the squares of the
-// shares, however they move. This is how far the frames stray from that, as a fraction.
-double DetailMisfit(const FrameWindow& window, int64_t first, int64_t last) {
+// shares, however they move, and does so in every region at once, unlike something that passes the
+// lens. This is how far `frame` strays from that, from 0 to 1.
+double DetailMisfit(const FrameWindow& window, int64_t first, int64_t frame, int64_t last) {
+  const double share = static_cast<double>(frame - first) / static_cast<double>(last - first);
+  const RegionSums& found = window[frame].region_steps;
   double error = 0;
   double total = 1;
-  for (int64_t frame = first + 1; frame < last; ++frame) {
-    const double share = static_cast<double>(frame - first) / static_cast<double>(last - first);
-    const double expected =
-        (1 - share) * (1 - share) * window[first].detail + share * share * window[last].detail;
-    error += std::abs(window[frame].detail - expected);
-    total += expected;
+  for (size_t region = 0; region < found.size(); ++region) {
+    const double expected = (1 - share) * (1 - share) * window[first].region_steps[region] +
+                            share * share * window[last].region_steps[region];
+    error += std::abs(found[region] - expected);
+    total += found[region] + expected;
   }
   return error / total;
 }
+
+double Square(double x) { return x * x; }
 
 double LargestChange(const FrameWindow& window, int64_t first, int64_t last) {
   double largest = 0;
@@ -62,15 +66,23 @@ std::optional<double> DissolveScore(const FrameWindow& window, int64_t middle, i
   if (LargestChange(window, first, last) > 0.6 * distance) return std::nullopt;
 
   // Camera moves and drifting light go on outside the span; a dissolve does not.
-  const double outside = (window.Distance(std::max(window.begin(), first - radius), first) +
-                          window.Distance(last, std::min(window.end() - 1, last + radius))) /
+  const int64_t before = std::max(window.begin(), first - radius);
+  const int64_t after = std::min(window.end() - 1, last + radius);
+  const double outside = (window.Distance(before, first) +
+                          window.Distance(last, after)) /
                          (2 * distance);
-  // Something that merely enters or leaves the picture never has less detail than both ends.
-  const double surplus =
-      std::min(2.0, detail / (std::min(window[first].detail, window[last].detail) + 1));
-  const double score = 19 * between - 11 * DetailMisfit(window, first, last) - 4.5 * outside -
-                       3 * window.Correlation(first, last) - 2 * surplus - 16.5;
-  constexpr double kMismatchWeight = 22.5;
+  const int quarter = (radius + 1) / 2;
+  const double misfit = (DetailMisfit(window, first, middle - quarter, last) +
+                         4 * DetailMisfit(window, first, middle, last) +
+                         DetailMisfit(window, first, middle + quarter, last)) / 6;
+  // Mixing flattens the broad shapes too, which blur leaves alone.
+  const double contrast = 2 * Square(window[middle].contrast) /
+                          (Square(window[first].contrast) + Square(window[last].contrast));
+  // A shadow or a glare takes the brightness off the line between the ends.
+  const double bend = std::abs(window[middle].brightness -
+                               (window[first].brightness + window[last].brightness) / 2) / distance;
+  const double score = -28 * misfit - 9 * contrast - 4 * outside - 11 * bend - 15.7;
+  constexpr double kMismatchWeight = 30.5;
   if (score + kMismatchWeight * kHighestMismatch <= 0) return std::nullopt;
   return score + kMismatchWeight * std::min(kHighestMismatch, window.Mismatch(first, last));
 }

@@ -9,8 +9,16 @@ namespace {
 // In levels of mean luma.
 constexpr double kLeastBurst = 10;
 constexpr double kLeastBlast = 40;
+constexpr double kWashedOut = 190;
 
 constexpr double kLongestDecaySeconds = 0.6;
+
+// Whether the frames hold a steady picture that is unrelated to both sides, and not washed out.
+bool IsBriefShot(const FrameWindow& window, int64_t begin, int64_t after) {
+  return after - begin >= 2 && window[begin].brightness < kWashedOut &&
+         window.StepMismatch(begin) > 0.82 && window.StepMismatch(after) > 0.82 &&
+         window.Mismatch(begin, after - 1) < 0.6;
+}
 
 // Each of these returns the first frame of a flash that ends just before `after`, or `after`.
 
@@ -24,10 +32,10 @@ int64_t BurstBegin(const FrameWindow& window, int64_t after) {
     if (dimmest < window[after].brightness + kLeastBurst) break;
     if (dimmest >= window[begin - 1].brightness + kLeastBurst) found = begin;
   }
-  return found;
+  return IsBriefShot(window, found, after) ? after : found;
 }
 
-// A few blank frames between pictures that are not fading.
+// A few blank frames between pictures.
 int64_t DropoutBegin(const FrameWindow& window, int64_t after) {
   if (window[after].IsBlank()) return after;
   const int64_t earliest = std::max(window.begin() + 1, after - window.Frames(kFlashSeconds));

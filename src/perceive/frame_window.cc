@@ -5,6 +5,7 @@
 #include <bit>
 #include <cassert>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 #include "compute/cell_kernels.h"
@@ -19,18 +20,18 @@ constexpr double kChromaCells = Signature::kChromaWidth * Signature::kChromaHeig
 constexpr double kColourEnergy = 4 * kLumaCells;
 constexpr double kOtherColour = 20;
 
-double Detail(std::span<const uint8_t> luma) {
-  const auto upper = luma.first(luma.size() - Signature::kWidth);
-  const auto lower = luma.subspan(Signature::kWidth);
-  const auto left = luma.first(luma.size() - 1);
-  const auto right = luma.subspan(1);
-  int sum =
-      DotOfDifferences(upper, lower, upper, lower) + DotOfDifferences(left, right, left, right);
-  // The end of a row is no neighbour of the start of the next.
-  for (size_t i = Signature::kWidth; i < luma.size(); i += Signature::kWidth) {
-    sum -= (luma[i] - luma[i - 1]) * (luma[i] - luma[i - 1]);
+// The sum of deviations is least at the median, so walk `level` downhill to it. From the median of
+// the frame before, that is seldom far.
+int LeastDeviation(std::span<const uint8_t> luma, int& level) {
+  int least = SumOfDeviations(luma, static_cast<uint8_t>(level));
+  for (const int step : {-1, 1}) {
+    for (; level + step >= 0 && level + step <= 255; level += step) {
+      const int sum = SumOfDeviations(luma, static_cast<uint8_t>(level + step));
+      if (sum >= least) break;
+      least = sum;
+    }
   }
-  return sum / (2 * kLumaCells);
+  return least;
 }
 
 // The earth mover's distance between the histograms, per cell.
@@ -68,9 +69,9 @@ void FrameWindow::Push(const Signature& signature) {
   slot.step_mismatch.reset();
   FrameMeasures& measures = slot.measures;
   measures.brightness = SumOfDeviations(signature.luma, 0) / kLumaCells;
-  const auto level = static_cast<uint8_t>(std::lround(measures.brightness));
-  measures.contrast = SumOfDeviations(signature.luma, level) / kLumaCells;
-  measures.detail = Detail(signature.luma);
+  measures.contrast = LeastDeviation(signature.luma, median_) / kLumaCells;
+  measures.region_steps = SumOfSquaredSteps(signature.luma);
+  measures.detail = std::reduce(measures.region_steps.begin(), measures.region_steps.end()) / (2 * kLumaCells);
   measures.flash = false;
   measures.change = frame == 0 ? 0 : Distance(frame - 1, frame);
 }

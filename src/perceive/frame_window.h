@@ -13,10 +13,12 @@ namespace cineloom {
 struct FrameMeasures {
   // The mean luma.
   double brightness = 0;
-  // The mean absolute deviation of luma from `brightness`.
+  // The mean absolute deviation of luma from its median.
   double contrast = 0;
   // The mean square of the luma steps between adjacent cells.
   double detail = 0;
+  // The sums behind `detail`.
+  RegionSums region_steps{};
   // The Distance from the frame before; 0 for the film's first.
   double change = 0;
   // The frame is washed out or lit by a flash. Known only once the flash has ended.
@@ -96,6 +98,8 @@ class FrameWindow {
   double frames_per_second_;
   std::vector<Slot> slots_;
   int64_t end_ = 0;
+  // Of the newest frame's luma.
+  int median_ = 0;
 };
 
 }  // namespace cineloom

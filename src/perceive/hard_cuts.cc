@@ -9,8 +9,10 @@
 namespace cineloom {
 namespace {
 
-// Steps below either are not looked at further.
+// Steps below any of these are not looked at further.
 constexpr double kLeastDistance = 3;
+constexpr double kLeastPlainDistance = 10;  // Between blank frames, whose only pattern is noise.
+constexpr double kLeastLeap = 1.15;  // Times the smaller of the adjacent steps.
 constexpr double kLeastMismatch = 0.4;
 
 // How far to each side the motion is sampled: past the repeats of animation on fours.
@@ -94,13 +96,36 @@ bool IsInterruption(const FrameWindow& window, int64_t last, int64_t first) {
   return false;
 }
 
-// The frame in (last, first] that breaks most with the one before.
-int64_t SharpestStep(const FrameWindow& window, int64_t last, int64_t first) {
-  int64_t sharpest = first;
-  for (int64_t frame = first - 1; frame > last; --frame) {
-    if (window.StepMismatch(frame) > window.StepMismatch(sharpest)) sharpest = frame;
+// The first frame of the new shot, in (last, first]: where the step is sharp, and the frames on each
+// side of it resemble that side's picture.
+int64_t PlaceCut(const FrameWindow& window, int64_t last, int64_t first) {
+  int64_t cut = last + 1;
+  double best = window.StepMismatch(cut);
+  double pull = 0;
+  for (int64_t frame = last + 1; frame < first; ++frame) {
+    if (!window[frame].IsBlank()) {
+      pull += window.Mismatch(frame, first) - window.Mismatch(last, frame);
+    }
+    if (const double fit = pull + window.StepMismatch(frame + 1); fit > best) {
+      best = fit;
+      cut = frame + 1;
+    }
   }
-  return sharpest;
+  return cut;
+}
+
+// The cheap tests, which nearly every frame fails.
+bool IsCandidate(const FrameWindow& window, int64_t last, int64_t first) {
+  const double distance = window.Distance(last, first);
+  const bool plain = window[last].IsBlank() && window[first].IsBlank();
+  if (distance < (plain ? kLeastPlainDistance : kLeastDistance)) return false;
+  if (last + 1 < first) return true;
+  const auto keeps_pace = [&](int64_t neighbour, int64_t step) {
+    return window.Holds(neighbour) && !window[neighbour].flash &&
+           kLeastLeap * window[step].change > distance;
+  };
+  if (keeps_pace(last - 1, last) && keeps_pace(first + 1, first + 1)) return false;
+  return window.StepMismatch(first) >= kLeastMismatch;
 }
 
 }  // namespace
@@ -108,14 +133,11 @@ int64_t SharpestStep(const FrameWindow& window, int64_t last, int64_t first) {
 void HardCutFinder::Study(int64_t frame) {
   if (window_[frame].flash || IsBlend(window_, frame)) return;
   const int64_t last = std::max(std::exchange(last_clear_, frame), window_.begin());
-  if (window_.Distance(last, frame) < kLeastDistance) return;
-  const double mismatch =
-      last + 1 == frame ? window_.StepMismatch(frame) : window_.Mismatch(last, frame);
-  if (mismatch < kLeastMismatch) return;
+  if (!IsCandidate(window_, last, frame)) return;
   const double score = CutScore(window_, last, frame);
   if (score <= 0 || IsInterruption(window_, last, frame)) return;
 
-  const int64_t cut = SharpestStep(window_, last, frame);
+  const int64_t cut = PlaceCut(window_, last, frame);
   if (!cuts_.empty() && cut - cuts_.back() <= window_.Frames(kSameEventSeconds, 0)) {
     if (score <= last_score_) return;
     cuts_.pop_back();
