@@ -12,7 +12,7 @@ constexpr double kLongestRadiusSeconds = 1.9;
 static_assert(2 * kLongestRadiusSeconds < FrameWindow::kReachSeconds);
 
 constexpr double kLeastDistance = 6;
-// No two frames differ by more, so a span that fails with this needs no motion search.
+// A mismatch counts up to this, so a span that fails with it needs no motion search.
 constexpr double kHighestMismatch = 0.95;
 
 // Mixing unrelated pictures in shares s and 1 - s scales their detail by the squares of the
@@ -54,7 +54,8 @@ std::optional<double> DissolveScore(const FrameWindow& window, int64_t middle, i
   // One half in theory.
   const double dip = 2 * detail / (window[first].detail + window[last].detail + 1);
   if (dip < 0.25 || dip > 0.85) return std::nullopt;
-  if (!ShowsPicture(window[first]) || !ShowsPicture(window[middle]) || !ShowsPicture(window[last])) {
+  if (!ShowsPicture(window[first]) || !ShowsPicture(window[middle]) ||
+      !ShowsPicture(window[last])) {
     return std::nullopt;
   }
   const double distance = window.Distance(first, last);
@@ -68,19 +69,20 @@ std::optional<double> DissolveScore(const FrameWindow& window, int64_t middle, i
   // Camera moves and drifting light go on outside the span; a dissolve does not.
   const int64_t before = std::max(window.begin(), first - radius);
   const int64_t after = std::min(window.end() - 1, last + radius);
-  const double outside = (window.Distance(before, first) +
-                          window.Distance(last, after)) /
-                         (2 * distance);
+  const double outside =
+      (window.Distance(before, first) + window.Distance(last, after)) / (2 * distance);
   const int quarter = (radius + 1) / 2;
   const double misfit = (DetailMisfit(window, first, middle - quarter, last) +
                          4 * DetailMisfit(window, first, middle, last) +
-                         DetailMisfit(window, first, middle + quarter, last)) / 6;
+                         DetailMisfit(window, first, middle + quarter, last)) /
+                        6;
   // Mixing flattens the broad shapes too, which blur leaves alone.
   const double contrast = 2 * Square(window[middle].contrast) /
                           (Square(window[first].contrast) + Square(window[last].contrast));
   // A shadow or a glare takes the brightness off the line between the ends.
   const double bend = std::abs(window[middle].brightness -
-                               (window[first].brightness + window[last].brightness) / 2) / distance;
+                               (window[first].brightness + window[last].brightness) / 2) /
+                      distance;
   const double score = -28 * misfit - 9 * contrast - 4 * outside - 11 * bend - 15.7;
   constexpr double kMismatchWeight = 30.5;
   if (score + kMismatchWeight * kHighestMismatch <= 0) return std::nullopt;

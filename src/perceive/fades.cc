@@ -28,7 +28,8 @@ constexpr double kFlickerSeconds = 0.5;
 // because grain keeps them from matching.
 bool SwapsPictures(const FrameWindow& window, int64_t frame) {
   const double contrast = std::min(window[frame - 1].contrast, window[frame].contrast);
-  return contrast > 2 * kPictureContrast && window[frame].change > contrast && window.StepMismatch(frame) > 0.85;
+  return contrast > 2 * kPictureContrast && window[frame].change > contrast &&
+         window.StepMismatch(frame) > 0.85;
 }
 
 // Whether a blank marked as a flash is just that. The tip of a quick fade gets the mark too, but

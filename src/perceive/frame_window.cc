@@ -71,7 +71,8 @@ void FrameWindow::Push(const Signature& signature) {
   measures.brightness = SumOfDeviations(signature.luma, 0) / kLumaCells;
   measures.contrast = LeastDeviation(signature.luma, median_) / kLumaCells;
   measures.region_steps = SumOfSquaredSteps(signature.luma);
-  measures.detail = std::reduce(measures.region_steps.begin(), measures.region_steps.end()) / (2 * kLumaCells);
+  measures.detail =
+      std::reduce(measures.region_steps.begin(), measures.region_steps.end()) / (2 * kLumaCells);
   measures.flash = false;
   measures.change = frame == 0 ? 0 : Distance(frame - 1, frame);
 }

@@ -21,7 +21,7 @@ struct FrameMeasures {
   RegionSums region_steps{};
   // The Distance from the frame before; 0 for the film's first.
   double change = 0;
-  // The frame is washed out or lit by a flash. Known only once the flash has ended.
+  // The frame is lit by a flash, or is briefly blank. Known only once that has ended.
   bool flash = false;
 
   // One plain colour, give or take noise and small print.

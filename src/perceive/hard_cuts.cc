@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 #include <utility>
 
 #include "perceive/flashes.h"
@@ -12,7 +13,7 @@ namespace {
 // Steps below any of these are not looked at further.
 constexpr double kLeastDistance = 3;
 constexpr double kLeastPlainDistance = 10;  // Between blank frames, whose only pattern is noise.
-constexpr double kLeastLeap = 1.15;  // Times the smaller of the adjacent steps.
+constexpr double kLeastLeap = 1.15;         // Times the smaller of the adjacent steps.
 constexpr double kLeastMismatch = 0.4;
 
 // How far to each side the motion is sampled: past the repeats of animation on fours.
@@ -37,15 +38,17 @@ Step Measure(const FrameWindow& window, int64_t a, int64_t b) {
 }
 
 // The larger of the two nearest steps of `stride` frames (negative: backwards) that start at
-// `from`, passing over flashes and over steps under `least_distance`.
-Step MeasureSide(const FrameWindow& window, int64_t from, int64_t stride, double least_distance) {
+// `from`, passing over flashes and over steps under `least_distance`. Nothing if the film ends
+// first.
+std::optional<Step> MeasureSide(const FrameWindow& window, int64_t from, int64_t stride,
+                                double least_distance) {
   const int direction = stride > 0 ? 1 : -1;
   const int64_t origin = from;
   Step side;
   for (int seen = 0; seen < 2 && std::abs(from - origin) < window.Frames(kSideSeconds);) {
     int64_t to = from + stride;
     while (window.Holds(to) && window[to].flash) to += direction;
-    if (!window.Holds(to)) break;
+    if (!window.Holds(to)) return seen > 0 ? std::optional(side) : std::nullopt;
     if (window.Distance(from, to) >= least_distance) {
       const Step step = Measure(window, from, to);
       side = {std::max(side.distance, step.distance), std::max(side.mismatch, step.mismatch),
@@ -61,8 +64,10 @@ Step MeasureSide(const FrameWindow& window, int64_t from, int64_t stride, double
 // to spliced sequences; see docs/shots.md.
 double CutScore(const FrameWindow& window, int64_t last, int64_t first) {
   const Step step = Measure(window, last, first);
-  const Step before = MeasureSide(window, last, last - first, step.distance / kRepeatRatio);
-  const Step after = MeasureSide(window, first, first - last, step.distance / kRepeatRatio);
+  const auto earlier = MeasureSide(window, last, last - first, step.distance / kRepeatRatio);
+  const auto later = MeasureSide(window, first, first - last, step.distance / kRepeatRatio);
+  const Step before = earlier.value_or(later.value_or(Step{}));
+  const Step after = later.value_or(before);
   // From 0.5 for a step like its neighbours to 1 for one that stands alone.
   const double leap = step.distance / (step.distance + (before.distance + after.distance) / 2);
   // Against the calmer side, since motion cannot stop or start within a frame.
@@ -96,8 +101,8 @@ bool IsInterruption(const FrameWindow& window, int64_t last, int64_t first) {
   return false;
 }
 
-// The first frame of the new shot, in (last, first]: where the step is sharp, and the frames on each
-// side of it resemble that side's picture.
+// The first frame of the new shot, in (last, first]: where the step is sharp, and the frames on
+// each side of it resemble that side's picture.
 int64_t PlaceCut(const FrameWindow& window, int64_t last, int64_t first) {
   int64_t cut = last + 1;
   double best = window.StepMismatch(cut);

@@ -102,7 +102,8 @@ TEST(TextureTest, RanksMatchPlainLoops) {
 TEST(TextureTest, SearchMatchesPlainLoops) {
   const Picture picture = RandomPicture(1);
   const Texture texture = PlainTexture(picture, 8);
-  // Rotating the cells moves the picture: not at all, to both far corners of the search, and beyond.
+  // Rotating the cells moves the picture: not at all, to both far corners of the search, and
+  // beyond.
   constexpr int kCorner = Texture::kReachY * kWidth + Texture::kReachX;
   for (const int shift : {0, kCorner, kWidth * kHeight - kCorner, kCorner + 1}) {
     Picture moved = picture;

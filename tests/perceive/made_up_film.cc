@@ -8,7 +8,7 @@ namespace {
 
 // In [-1, 1].
 double Random(uint32_t seed, int x, int y) {
-  uint64_t bits = seed;
+  uint64_t bits = uint64_t{seed} << 32;
   for (const int word : {x, y, 0}) {
     bits = (bits + static_cast<uint32_t>(word) + 1) * 0x9e3779b97f4a7c15;
     bits ^= bits >> 31;

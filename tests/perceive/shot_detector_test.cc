@@ -13,7 +13,8 @@
 namespace cineloom {
 
 // Argument-dependent lookup must find it, so it cannot be in the unnamed namespace.
-static void PrintTo(const ShotBoundary& boundary, std::ostream* out) {  // NOLINT(misc-use-anonymous-namespace)
+// NOLINTNEXTLINE(misc-use-anonymous-namespace)
+static void PrintTo(const ShotBoundary& boundary, std::ostream* out) {
   *out << "kind " << static_cast<int>(boundary.kind) << " at " << boundary.frame << " in ["
        << boundary.span_begin << ", " << boundary.span_end << ")";
 }
@@ -84,7 +85,7 @@ TEST(HardCutTest, IsFoundInADarkGrainyScene) {
 
 TEST(HardCutTest, IsTheOnlyBoundaryAmongRepeatedFrames) {
   for (const int times : {2, 3, 4}) {
-    const Frames film = Repeat(Join({Pan(1, 15, 13), Pan(2, 15, 3)}), times);
+    const Frames film = Repeat(Join({Pan(1, 15, 7.5), Pan(2, 15, 3)}), times);
     EXPECT_THAT(Detect(film), ElementsAre(Cut(15 * times))) << times;
   }
 }
