@@ -6,7 +6,7 @@ roles:
   stop: >-
     a|an|am|is|are|was|were|be|been|being|do|does|did|has|have|had|having|will|would|shall|should|can
     |could|may|might|must|i|me|my|we|us|our|you|your|he|him|his|she|her|hers|it|its|they|them|their
-    |im|ive|id|youre|theyre|weve|himself|herself|itself|themselves|own|who|whom|whose|which|what|how
+    |cant|wont|isnt|doesnt|didnt|dr.|mr.|mrs.|ms.|himself|herself|itself|themselves|own|who|whom|whose|which|what|how
     |why|there|here|as|at|by|into|onto|out|up|down|off|through|during|while|if|so|than|too|very|just
     |only|also|again|once|some|any|both|such|other|another|more|now|really|actually|please|thanks
     |thank you|let|want|need|like|give|get|gets|getting|got|make|makes|making|made|create|produce
@@ -16,31 +16,35 @@ roles:
     |immediately|right after|see|seen|appear|appears|appearing|featuring|features|containing|contains
     |video|compilation|montage|supercut|reel|trailer|teaser|highlights|footage|result|output|order
     |following|exact|exactly|long|length|duration|lasting|last for|lasts|runtime|running time|short
-    |quick|brief|nice|good|best|something|anything|someone|somebody|thing|ones|mp4|mkv|mov|webm
-    |的|地|得|了|着|过|是|把|被|将|给|对|向|跟|为|让|请|帮|我|你|他|她|它|们|这|那|个|些|就|也|都|还|又|很|吗
-    |呢|吧|啊|要|想|有|来|去|放|剪|找|做|看|接|出|成|用|上|下|时|段|句|几|自己|一个|一下|一段|一句|一些|一起
+    |quick|brief|something|anything|someone|somebody|thing|ones|mp4|mkv|mov|webm
+    |地|得|着|过|是|把|被|将|给|对|向|跟|为|让|请|帮|我|你|他|她|它|这|那|个|些|就|也|都|还|又|很|吗
+    |呢|吧|啊|要|想|有|来|去|放|剪|找|做|看|接|出|成|用|上|下|时|段|句|几|自己|一下|一些|一起
     |那个|这个|那些|这些|什么|怎么|时候|播放|剪辑|剪出|剪成|找出|找到|展示|显示|制作|生成|拼接|视频|短片|集锦
     |合集|出现|需要|只要|保留|控制在|时长|长度|顺序|按照|按|依次|回头|可以|我们|他们|她们
+  # Not searched for even inside a longer word, where a dictionary may have put them.
+  particle: 的|了|们
   article: the|this|that|these|those
   # Searched for only to break ties, or when a stage has no other word. Inflections count too.
   generic: >-
     clip|part|bit|moment|section|segment|sequence|passage|piece|excerpt|snippet|portion|frame|picture
     |image|screen|view|subtitle|caption|cue|description|describe|dialogue|dialog|text|word|label
     |labelled|tag|marked|called|named|read|colour|color|talk|discuss|tell|told|ask|explain|hear|heard
-    |happen|time|story|number|card|earlier|later
-    |片段|部分|画面|地方|字幕|过程|内容|情节|桥段|谈论|讨论|告诉|解释|故事|颜色
+    |happen|time|story|number|card|earlier|later|nice|good|best|great|cool|fun|funny|exciting
+    |interesting|beautiful|epic|summary|recap
+    |片段|部分|画面|地方|字幕|过程|内容|情节|桥段|谈论|讨论|告诉|解释|故事|颜色|精彩|好看
   # What follows is the subject, so "about music" asks for no music track.
   topic: about|regarding|concerning|where|when|in which|mention|mentions|mentioning|mentioned|关于|有关|提到|提及
   says: say|says|said|saying|speak|speaks|speaking|spoke|spoken|说|讲|说过|说到|所说
+  # May lead from a length or an effect to the subject.
   of: of|to|over|for|on|about
 
   # How much to take around a match.
   line: line|lines|quote|quotes|sentence|remark|phrase|台词|句话|那句|这句|一句话
   exchange: >-
     argument|arguments|argue|argues|arguing|quarrel|conversation|conversations|exchange|discussion
-    |debate|dispute|chat|speech|monologue|rant|dialogue about|dialogue between
+    |debate|dispute|chat|speech|monologue|rant|dialogue about|dialogue between|fight about|row about
     |争吵|争论|争执|吵架|对话|对白|谈话|独白
-  every: all|every|each|everything|whenever|wherever|所有|全部|每|每个|每一个|每次|一切
+  every: all|every|every other|each|everything|whenever|wherever|所有|全部|每|每个|每一个|每次|一切
 
   # Places that need no text.
   shot: shot|shots|镜头
@@ -61,7 +65,7 @@ roles:
   then: >-
     then|followed by|after that|after this|after it|after which|afterwards|afterward|subsequently
     |secondly|thirdly|cut to|cutting to|cuts to|leading into|;|>|→|•
-    |然后|再|接着|随后|之后|以后|接下来|其次|紧接着
+    |然后|然后放|再|再放|接着|随后|之后|以后|接下来|其次|紧接着
   # As "then", but only at the start or the end of a clause.
   next: next|later
   after: after|right after
@@ -71,11 +75,11 @@ roles:
   open: >-
     firstly|first of all|open with|opens with|opening with|open on|start with|starts with
     |starting with|start on|start by|begin with|begins with|beginning with|lead with|at the start
-    |at the beginning|先|首先|开头是|开头放|开场是
+    |at the beginning|先|先放|首先|开头是|开头放|开场是
   close: >-
     finally|lastly|last of all|end with|ends with|ending with|end on|ends on|ending on|close with
     |closes with|closing with|close on|finish with|finishes with|finishing with|finish on
-    |conclude with|at the end|最后|结尾是|结尾放|收尾
+    |conclude with|at the end|最后|最后放|结尾是|结尾放|收尾
   reverse: >-
     reverse|reversed|reverse order|backwards|backward|last first|last to first|last shot first
     |back to front|end to start|end to beginning|opposite order|reverse chronological
@@ -136,8 +140,10 @@ roles:
 ordinals:
   {first: 1, second: 2, third: 3, fourth: 4, fifth: 5, sixth: 6, seventh: 7, eighth: 8, ninth: 9,
    tenth: 10, eleventh: 11, twelfth: 12, thirteenth: 13, fourteenth: 14, fifteenth: 15,
-   sixteenth: 16, seventeenth: 17, eighteenth: 18, nineteenth: 19, twentieth: 20, last: -1,
-   final: -1, penultimate: -2, second to last: -2, second last: -2, 最后一个: -1, 最后1: -1}
+   sixteenth: 16, seventeenth: 17, eighteenth: 18, nineteenth: 19, twentieth: 20,
+   thirtieth: 30, fortieth: 40, fiftieth: 50, sixtieth: 60, last: -1,
+   final: -1, penultimate: -2, second to last: -2, second last: -2, 最后一个: -1,
+   every other: 2}
 ordinal_endings: [st, nd, rd, th]
 
 numbers:

@@ -23,7 +23,14 @@ std::optional<size_t> FindOperationStart(const Clause& clause, size_t at, bool f
   const Tokens& tokens = clause.tokens;
   const bool effect = tokens[at].Is(Role::kEffect);
   for (size_t back = 1; back <= std::min<size_t>(at, 5); ++back) {
-    if (tokens[at - back].Is(Role::kAttach)) return at - back;
+    if (tokens[at - back].Is(Role::kAttach)) {
+      // "The shot with the song" has no other subject.
+      const bool subject =
+          !effect && Is(tokens, at - back - 1, Role::kShot, Role::kScene) &&
+          std::ranges::none_of(tokens.begin(), tokens.begin() + at, &Token::IsSubject) &&
+          !Any(tokens, Role::kOrdinal, Role::kEvery);
+      return subject ? std::nullopt : std::optional(at - back);
+    }
     if (!effect && tokens[at - back].Is(Role::kTopic, Role::kSays)) return std::nullopt;
   }
   const bool aside = !first_clause && clause.link < Link::kColon && at < 3 &&
@@ -40,6 +47,12 @@ class Reader {
   Brief Run(std::vector<Clause> clauses) && {
     for (size_t i = 0; i < clauses.size(); ++i) {
       const Link next = i + 1 < clauses.size() ? clauses[i + 1].link : Link::kComma;
+      // In "left, then up, then down" even a stop word is a subject.
+      const bool enclosed = (i == 0 || clauses[i].link == Link::kThen) &&
+                            (next == Link::kThen || (i > 0 && i + 1 == clauses.size()));
+      if (enclosed && clauses[i].tokens.size() == 1 && clauses[i].tokens[0].Is(Role::kStop)) {
+        clauses[i].tokens[0].roles = Roles(Role::kGeneric);
+      }
       Read(clauses[i], i == 0, next);
     }
     if (drafts_.empty() && fallback_) drafts_.push_back(*fallback_);
@@ -59,6 +72,8 @@ class Reader {
     bool own_length = false;
     // A colon follows it.
     bool heading = false;
+    // Takes no more parts.
+    bool closed = false;
   };
 
   void Read(Clause& clause, bool first, Link next) {
@@ -79,11 +94,17 @@ class Reader {
 
     const bool chained = clause.link >= Link::kThen || next >= Link::kThen;
     if (request.vague && (!chained || request.terms.empty())) {
+      if (chained && Any(clause.tokens, Role::kShot, Role::kScene, Role::kLine))
+        brief_.unused.push_back(request.text);
       return ReadAside(clause, std::move(request), std::move(draft), reverse);
     }
     draft.link = std::exchange(link_, Link::kAnd);
     draft.place = std::exchange(place_, Place::kAnywhere);
     draft.heading = next == Link::kColon;
+    draft.closed = clause.closed || request.position;
+    const size_t begin = clause.tokens.front().words.front().begin;
+    request.joint = text_.substr(stage_end_, begin - stage_end_);
+    stage_end_ = clause.tokens.back().words.back().end;
     draft.stage.parts.push_back(std::move(request));
     Add(std::move(draft));
   }
@@ -91,7 +112,7 @@ class Reader {
   void Add(Draft draft) {
     Draft* last = drafts_.empty() ? nullptr : &drafts_.back();
     if (last == nullptr || draft.link >= Link::kColon || draft.place != Place::kAnywhere ||
-        draft.stage.parts[0].position || last->stage.parts[0].position ||
+        draft.stage.parts[0].position || last->closed ||
         draft.stage.films != last->stage.films || draft.stage.length.stated()) {
       drafts_.push_back(std::move(draft));
       return;
@@ -106,8 +127,9 @@ class Reader {
     Update(brief_.length, draft.stage.length);
     const bool all = Any(clause.tokens, Role::kEvery, Role::kWhole) || reverse ||
                      (!draft.stage.films.empty() && draft.stage.length.stated());
-    if (all && request.terms.empty() && !Any(clause.tokens, Role::kSays, Role::kLine)) {
+    if (all && !Any(clause.tokens, Role::kSays, Role::kLine, Role::kExchange)) {
       request.position.emplace();
+      request.terms.clear();
     } else if (request.terms.empty() || fallback_) {
       return;
     }
@@ -129,7 +151,10 @@ class Reader {
     for (size_t at = 0; at < tokens.size(); ++at) {
       if (!tokens[at].Is(Role::kEffect, Role::kDressing)) continue;
       const std::optional<size_t> begin = FindOperationStart(clause, at, first);
-      if (!begin) continue;
+      if (!begin) {
+        tokens[at].roles = Roles(Role::kContent);
+        continue;
+      }
       // The subject may still follow, as in "add music to the chase".
       size_t end = at + 1;
       while (end < tokens.size() &&
@@ -179,10 +204,14 @@ class Reader {
         continue;
       }
       films.insert(films.end(), token.films.begin(), token.films.end());
-      // A film that is named after its hero may mean either.
+      // A film that is named after its hero, or its subject, may mean either.
       const bool hero = token.Is(Role::kCharacter) && !counted &&
                         !Is(tokens, at - 1, Role::kSource) && !Is(tokens, at + 1, Role::kFilm);
       token.roles = Roles(hero ? Role::kCharacter : Role::kFilm);
+      if (!hero && !Is(tokens, at - 1, Role::kSource) &&
+          Any(tokens, Role::kShot, Role::kScene, Role::kLine)) {
+        token.roles.Add(Role::kGeneric);
+      }
     }
     brief_.films.insert(brief_.films.end(), films.begin(), films.end());
     return leading;
@@ -261,6 +290,8 @@ class Reader {
   Place place_ = Place::kAnywhere;
   std::vector<std::string> films_;
   size_t films_since_ = 0;
+  // Where in the text the last stage ended.
+  size_t stage_end_ = 0;
   // How many stages had been named when a reversal was asked for.
   std::optional<size_t> reversed_after_;
 };

@@ -31,6 +31,12 @@ struct Term {
   bool attached = false;
 };
 
+// In seconds. A negative start counts back from the end, and an infinite end runs up to it.
+struct TimeRange {
+  double start = 0;
+  double end = 0;
+};
+
 // A place that is given by counting, and so needs no text.
 struct Position {
   enum class Unit { kShot, kScene, kSecond };
@@ -38,9 +44,9 @@ struct Position {
   Unit unit = Unit::kShot;
   // Shots or scenes, counted from 1, or back from -1. Empty for all of them.
   std::vector<int> numbers;
-  // Seconds; a negative start counts back from the end.
-  double start = 0;
-  double end = 0;
+  // With no numbers, takes every so many.
+  int step = 1;
+  TimeRange times;
   // The words that were read as this position, such as "shot" and "7". A film may use the same
   // words as labels, which then count for more.
   Keys label;
@@ -51,6 +57,8 @@ struct Request {
   enum class Extent { kShots, kLine, kExchange };
 
   std::string text;
+  // What stood between the request before it and this one.
+  std::string joint = ", ";
   std::vector<Term> terms;
   // All of its words in order, to break ties.
   Keys wording;
@@ -61,8 +69,10 @@ struct Request {
   bool spoken = false;
   // Had no words but generic ones, so a failed search says nothing about the footage.
   bool vague = false;
-  // Of equal matches, takes the latest.
-  bool latest = false;
+  // Which of several equal matches, counted as Position::numbers are; 0 for the best.
+  int occurrence = 0;
+  // The part of each passage that is wanted, as in "the first 5 seconds of".
+  std::optional<TimeRange> window;
 };
 
 // In seconds.
@@ -98,7 +108,7 @@ struct Brief {
   Length length_of_each;
   // Titles, music and the like, in the user's words.
   std::vector<std::string> operations;
-  // Words that were understood to be none of the above.
+  // Headings and remarks, which are not searched for.
   std::vector<std::string> unused;
 };
 

@@ -37,7 +37,7 @@ std::string Describe(const Request& request) {
   Strings terms;
   for (const Term& term : request.terms) terms.push_back(term.text);
   return fmt::format("\"{}\": {}{}", request.text, request.position ? "by position" : "search for ",
-                     ListWords(terms));
+                     request.position ? "" : ListWords(terms));
 }
 
 // The making of one plan.
@@ -109,7 +109,7 @@ class Planning {
                         operation)});
     }
     for (const std::string& words : brief_.unused) {
-      Warn({fmt::format("\"{}\" was read as a heading, and not searched for", words)});
+      Warn({fmt::format("\"{}\" was read as a heading or remark, and not searched for", words)});
     }
   }
 
@@ -154,6 +154,7 @@ class Planning {
         Warn({fmt::format("\"{}\" could not be left out: nothing in the films' text matches it",
                           request.text)});
       }
+      Warn(grounding.warnings);
       for (Passage& passage : grounding.passages) {
         // The rest of a long shot may well be wanted.
         if (passage.span.Length() > 2 * passage.core.Length() &&

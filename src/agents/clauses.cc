@@ -27,7 +27,8 @@ class Splitter {
  private:
   bool HasSubject() const {
     return std::ranges::any_of(open_.tokens, [](const Token& token) {
-      return token.IsSubject() || token.Is(Role::kTimeRange, Role::kOrdinal, Role::kExchange);
+      return token.IsSubject() || token.Is(Role::kTimeRange, Role::kOrdinal, Role::kExchange,
+                                           Role::kOpening, Role::kEnding);
     });
   }
 
@@ -89,6 +90,8 @@ class Splitter {
   bool ReadOrder(size_t at) {
     const Token& token = tokens_[at];
     if (token.Is(Role::kAfter, Role::kBefore)) {
+      // "Runs after him" gives no order.
+      if (EndsClause(at) || (tokens_[at + 1].Is(Role::kStop) && EndsClause(at + 1))) return false;
       const bool after = token.Is(Role::kAfter);
       if (HasSubject() || (open_.tokens.empty() && !clauses_.empty() && !CommaFollows(at))) {
         Break(after ? Link::kEarlier : Link::kThen);
@@ -102,6 +105,7 @@ class Splitter {
     if (!token.Is(Role::kOpen, Role::kClose) && !IsOrderWord(at)) return false;
     const bool trailing = HasSubject() && EndsClause(at);
     if (!trailing) Break(Link::kComma);
+    open_.closed = trailing;
     if (token.Is(Role::kOpen) || token.value == 1) {
       open_.place = Place::kFirst;
     } else if (token.Is(Role::kClose) || token.value < 0) {

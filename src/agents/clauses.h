@@ -15,6 +15,8 @@ struct Clause {
   Tokens tokens;
   Link link = Link::kComma;
   Place place = Place::kAnywhere;
+  // Its place was given after it, as in "A last", and so holds for nothing that follows.
+  bool closed = false;
   // Names what to leave out.
   bool excluded = false;
 };

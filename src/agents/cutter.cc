@@ -74,7 +74,9 @@ double CutCost(const FilmIndex& film, int64_t ticks) {
   const int shot = film.ShotAt(ticks);
   const auto inside = [&](Span span) { return span.start < ticks && ticks < span.end; };
   const bool blended = inside(film.TransitionInto(shot)) || inside(film.TransitionInto(shot + 1));
-  const bool spoken = film.shots()[shot].start != ticks && !film.LinesIn({ticks, ticks}).empty();
+  // Cue times are rough, so a line that barely crosses a cut is taken to end at it.
+  const int64_t slack = film.shots()[shot].start == ticks ? film.Ticks(kToleranceSeconds) : 0;
+  const bool spoken = !film.LinesIn({ticks + slack, ticks - slack}).empty();
   return (blended ? 2 : 0) + (spoken ? 1 : 0);
 }
 
@@ -96,7 +98,8 @@ Span Place(const FilmIndex& film, Span inner, Span outer, int64_t length) {
     return Span{start, start + length};
   };
   const auto cost = [&](Span span) {
-    return CutCost(film, span.start) + CutCost(film, span.end) +
+    // A line that is broken off is still understood better than one that is joined late.
+    return 1.5 * CutCost(film, span.start) + CutCost(film, span.end) +
            (DropSlivers(film, span) == span ? 0 : 10) +
            4 * film.Seconds(inner.Length() - span.Overlap(inner)) +
            0.01 * film.Seconds(std::abs(span.start - centred));

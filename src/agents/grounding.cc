@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
+#include <iterator>
+#include <set>
 
 #include "agents/absence.h"
 #include "base/error.h"
@@ -30,13 +31,15 @@ void Append(Grounding more, Grounding& grounding) {
 
 Grounding Missing(std::string reason) { return {{}, std::move(reason), {}}; }
 
+bool IsName(const Term& term) { return term.kind == Term::Kind::kCharacter; }
+
 // Best first.
 std::vector<Match> Rank(const Request& request, const Scope& scope) {
   std::vector<Match> matches;
   for (const FilmIndex* film : scope.films) {
     std::ranges::move(Search(*film, request), std::back_inserter(matches));
   }
-  if (request.latest) std::ranges::reverse(matches);
+
   for (Match& match : matches) {
     const bool used = std::ranges::any_of(scope.avoid, [&](const Passage& passage) {
       return passage.film == match.film &&
@@ -78,8 +81,8 @@ std::vector<Passage> FrameAll(const std::vector<Match>& matches, const Request& 
 
 Grounding GroundWords(const Request& request, const Scope& scope) {
   std::vector<Match> matches = Rank(request, scope);
-  const auto is_name = [](const Term& term) { return term.kind == Term::Kind::kCharacter; };
-  if (request.spoken && std::ranges::all_of(request.terms, is_name)) {
+
+  if (request.spoken && std::ranges::all_of(request.terms, IsName)) {
     std::erase_if(matches, [](const Match& match) { return !match.film->has_speakers(); });
   }
   if (matches.empty() || !matches[0].convincing) {
@@ -87,14 +90,27 @@ Grounding GroundWords(const Request& request, const Scope& scope) {
   }
   const Match& best = matches[0];
   Grounding grounding;
-  grounding.passages = request.every ? FrameAll(matches, request, scope)
-                                     : std::vector{FrameMatch(best, request.extent)};
+  grounding.passages = {FrameMatch(best, request.extent)};
+  // A label may itself say "third".
+  if (request.every || (request.occurrence != 0 && !best.label)) {
+    const std::vector<Passage> all = FrameAll(matches, request, scope);
+    const auto nth =
+        static_cast<size_t>(request.occurrence + (request.occurrence < 0 ? std::ssize(all) : -1));
+    if (request.every) {
+      grounding.passages = all;
+    } else if (nth < all.size()) {
+      grounding.passages = {all[nth]};
+    } else {
+      grounding.warnings.push_back(
+          fmt::format("\"{}\" has only {} matches; the best was taken", request.text, all.size()));
+    }
+  }
   if (!best.missing.empty()) {
     grounding.warnings.push_back(fmt::format("the footage chosen for \"{}\" has no mention of {}",
                                              request.text, ListWords(best.missing)));
   }
   const bool named = std::ranges::any_of(request.terms, [&](const Term& term) {
-    return is_name(term) && best.film->CharacterNamed(term.keys);
+    return IsName(term) && best.film->CharacterNamed(term.keys);
   });
   if (named && !best.film->has_speakers() && (request.spoken || !best.film->has_descriptions())) {
     grounding.warnings.push_back(
@@ -136,14 +152,19 @@ Grounding GroundLabels(const Request& request, const Position& position, const S
   return grounding;
 }
 
-Grounding GroundTimes(const Position& position, const FilmIndex& film) {
-  const Span whole = film.Whole();
-  const Span asked{film.Ticks(position.start) + (position.start < 0 ? whole.end : 0),
-                   film.Ticks(position.end)};
-  if (position.end <= position.start) {
+// The range, taken from the start of `whole`. It may reach beyond it.
+Span Measure(const FilmIndex& film, TimeRange times, Span whole) {
+  return {film.Ticks(times.start) + (times.start < 0 ? whole.end : whole.start),
+          film.Ticks(times.end) + whole.start};
+}
+
+Grounding GroundTimes(TimeRange times, const FilmIndex& film) {
+  if (times.end <= times.start) {
     throw Error(ErrorKind::kBadInput,
                 "a time range ends before it starts; give the earlier time first");
   }
+  const Span whole = film.Whole();
+  const Span asked = Measure(film, times, whole);
   const std::string ends =
       fmt::format("{} ends at {}", film.id(), FormatClock(film.Seconds(whole.end)));
   const Span span = asked.Within(whole);
@@ -154,7 +175,7 @@ Grounding GroundTimes(const Position& position, const FilmIndex& film) {
                 fmt::format("asked for by time: {} to {}", FormatClock(film.Seconds(span.start)),
                             FormatClock(film.Seconds(span.end))))};
   grounding.passages[0].exact = true;
-  if (asked.start < whole.start || (asked.end > whole.end && std::isfinite(position.end))) {
+  if (asked.start < whole.start || (asked.end > whole.end && std::isfinite(times.end))) {
     grounding.warnings.push_back(ends + ", so the time range was cut short");
   }
   return grounding;
@@ -166,8 +187,9 @@ Grounding GroundNumbers(const Position& position, const FilmIndex& film) {
   const char* unit = scenes ? "scene" : "shot";
   const auto count = static_cast<int>(spans.size());
   std::vector<int> numbers = position.numbers;
-  for (int number = 1; position.numbers.empty() && number <= count; ++number)
+  for (int number = 1; position.numbers.empty() && number <= count; number += position.step) {
     numbers.push_back(number);
+  }
   Grounding grounding;
   for (const int asked : numbers) {
     const int number = asked < 0 ? count + 1 + asked : asked;
@@ -187,6 +209,12 @@ Grounding GroundNumbers(const Position& position, const FilmIndex& film) {
 Grounding GroundPosition(const Request& request, const Position& position, const Scope& scope) {
   const auto labelled = [&](const FilmIndex* film) { return UsesLabel(*film, position.label); };
   if (std::ranges::any_of(scope.films, labelled)) return GroundLabels(request, position, scope);
+  for (const Term& term : request.terms) {
+    const auto holds = [&](const FilmIndex* film) { return !film->Find(term.keys).empty(); };
+    if (term.kind == Term::Kind::kProper && std::ranges::none_of(scope.films, holds)) {
+      return Missing(fmt::format("\"{}\" is neither an analysed film nor named in one", term.text));
+    }
+  }
   if (scope.films.size() > 1 && !scope.chosen && !request.every) {
     throw Error(ErrorKind::kBadInput,
                 fmt::format("\"{}\" could mean any of {}; name the film, or say \"of each film\"",
@@ -194,36 +222,32 @@ Grounding GroundPosition(const Request& request, const Position& position, const
   }
   Grounding grounding;
   for (const FilmIndex* film : scope.films) {
-    Append(position.unit == Unit::kSecond ? GroundTimes(position, *film)
+    Append(position.unit == Unit::kSecond ? GroundTimes(position.times, *film)
                                           : GroundNumbers(position, *film),
            grounding);
   }
   return grounding;
 }
 
-double BestCoverage(const Request& request, const Scope& scope) {
-  const std::vector<Match> matches = Rank(request, scope);
-  return matches.empty() || !matches[0].convincing ? 0 : matches[0].coverage;
-}
-
 // Whether "A, B and C" names several things, rather than describing one.
 bool IsList(const std::vector<Request>& parts, const Scope& scope) {
-  const std::vector<Match> whole = Rank(Join(parts), scope);
-  const bool found = !whole.empty() && whole[0].convincing;
-  if (found && whole[0].missing.empty() && whole[0].entries.size() == 1) {
-    // One cue has it all; but "A, A" asks for it twice.
-    return parts[0].wording == parts[1].wording;
-  }
-  const auto is_name = [](const Term& term) { return term.kind == Term::Kind::kCharacter; };
-  return std::ranges::all_of(parts,
-                             [&](const Request& part) {
-                               return part.terms.size() <= kListItemTerms &&
-                                      std::ranges::none_of(part.terms, is_name);
-                             }) ||
-         std::ranges::all_of(parts, [&](const Request& part) {
-           return (part.every || !std::ranges::all_of(part.terms, is_name)) &&
-                  BestCoverage(part, scope) > (found ? whole[0].coverage : 0);
-         });
+  const Request whole = Join(parts);
+  std::set<Keys> distinct;
+  for (const Term& term : whole.terms) distinct.insert(term.keys);
+  const auto best = [&](const Request& request) {
+    const std::vector<Match> matches = Rank(request, scope);
+    const bool complete = !matches.empty() && matches[0].convincing && matches[0].missing.empty();
+    return complete ? std::optional(matches[0]) : std::nullopt;
+  };
+  const std::optional<Match> match = best(whole);
+  if (match && match->entries.size() == 1 && distinct.size() == whole.terms.size()) return false;
+  const auto item = [](const Request& part) {
+    return part.terms.size() <= kListItemTerms && std::ranges::none_of(part.terms, IsName);
+  };
+  const auto self_contained = [&](const Request& part) {
+    return (part.every || !std::ranges::all_of(part.terms, IsName)) && best(part);
+  };
+  return std::ranges::all_of(parts, item) || std::ranges::all_of(parts, self_contained);
 }
 
 }  // namespace
@@ -231,7 +255,11 @@ bool IsList(const std::vector<Request>& parts, const Scope& scope) {
 Grounding Ground(const Request& request, const Scope& scope) {
   Grounding grounding = request.position ? GroundPosition(request, *request.position, scope)
                                          : GroundWords(request, scope);
-  for (Passage& passage : grounding.passages) passage.stage = request.text;
+  for (Passage& passage : grounding.passages) {
+    passage.stage = request.text;
+    if (request.window)
+      passage.Confine(Measure(*passage.film, *request.window, passage.span).Within(passage.span));
+  }
   return grounding;
 }
 

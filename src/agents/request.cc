@@ -1,7 +1,7 @@
 #include "agents/request.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <span>
 
 namespace cineloom {
 namespace {
@@ -19,13 +19,18 @@ bool IsQuantity(const Tokens& clause, size_t at) {
       Is(clause, at - 1, Role::kShot, Role::kScene, Role::kNumberSign, Role::kOrdinalPrefix)) {
     return false;
   }
-  const bool alone = !Any(clause, Role::kContent, Role::kCharacter, Role::kQuote, Role::kOrdinal);
   const Word& word = clause[at].words[0];
-  const bool pronoun = word.text == "1" && word.end - word.begin > 1;
-  if (pronoun) return !alone || at + 1 < clause.size();
-  return !Is(clause, at - 1, Role::kContent, Role::kArticle) &&
-         Is(clause, at + 1, Role::kShot, Role::kScene, Role::kLine, Role::kGeneric, Role::kFilm) &&
-         !Is(clause, at + 1, Role::kNumberSign);
+  const bool one = word.text == "1" && word.end - word.begin > 1;
+  if (one && Any(clause, Role::kContent, Role::kCharacter, Role::kQuote, Role::kOrdinal))
+    return true;
+  if (at + 1 == clause.size() || clause[at + 1].Is(Role::kNumberSign) ||
+      Is(clause, at - 1, Role::kContent, Role::kArticle, Role::kTopic, Role::kSays)) {
+    return false;
+  }
+  const Token& next = clause[at + 1];
+  // In Chinese a measure word follows.
+  return next.Is(Role::kShot, Role::kScene, Role::kLine, Role::kGeneric, Role::kFilm) ||
+         (next.Is(Role::kStop) && next.words[0].kind == Word::Kind::kIdeograph);
 }
 
 Term MakeTerm(std::string_view text, const std::vector<Word>& words, Term::Kind kind) {
@@ -38,6 +43,16 @@ Term MakeTerm(std::string_view text, const std::vector<Word>& words, Term::Kind 
           .script = spelled == words.end() ? 0 : spelled->script};
 }
 
+// Any word may start a sentence with a capital; a name there owns something or does something.
+bool LooksLikeName(std::string_view text, const Tokens& clause, size_t at) {
+  if (!clause[at].words[0].capital) return false;
+  if (at > 0) return true;
+  const std::string written = Excerpt(text, std::span(clause).first(1));
+  if (written.ends_with("'s") || written.ends_with("’s")) return true;
+  return clause.size() > 1 && clause[1].Is(Role::kContent, Role::kSays, Role::kTopic) &&
+         (clause[1].words[0].text.ends_with('s') || clause[1].words[0].text.ends_with("ing"));
+}
+
 std::vector<Term> ReadTerms(std::string_view text, const Tokens& clause) {
   // Capitals mean nothing in a clause that has them throughout.
   const bool mixed = std::ranges::any_of(clause, [](const Token& token) {
@@ -48,7 +63,7 @@ std::vector<Term> ReadTerms(std::string_view text, const Tokens& clause) {
     const Token& token = clause[at];
     if (!token.IsSubject() || IsQuantity(clause, at)) continue;
     Term::Kind kind = Term::Kind::kWord;
-    if (mixed && at > 0 && token.words[0].capital) kind = Term::Kind::kProper;
+    if (mixed && LooksLikeName(text, clause, at)) kind = Term::Kind::kProper;
     if (token.Is(Role::kCharacter)) kind = Term::Kind::kCharacter;
     if (token.Is(Role::kQuote)) kind = Term::Kind::kQuote;
     // Dictionaries disagree on where long Chinese words end, so these count as overlapping pairs.
@@ -103,13 +118,20 @@ Keys ReadLabel(const Tokens& clause) {
   return label;
 }
 
+// "Shot 7" counts shots, whereas "the shot showing 7" describes one.
+bool IsCounted(const Tokens& clause) {
+  const size_t at = Find(clause, Role::kNumber, Role::kOrdinal, Role::kOpening, Role::kEnding);
+  return !Is(clause, at, Role::kNumber) || IsQuantity(clause, at) ||
+         Is(clause, at + 1, Role::kNumberSign) ||
+         Is(clause, at - 1, Role::kShot, Role::kScene, Role::kNumberSign, Role::kOrdinalPrefix,
+            Role::kHead, Role::kTail);
+}
+
 std::optional<Position> ReadPosition(const Tokens& clause, const Request* previous) {
   Position position;
-  for (const Token& token : clause) {
-    if (!token.Is(Role::kTimeRange)) continue;
+  if (const size_t range = Find(clause, Role::kTimeRange); range < clause.size()) {
     position.unit = Unit::kSecond;
-    position.start = token.length.min.value_or(0);
-    position.end = token.length.max.value_or(0);
+    position.times = clause[range].times;
     return position;
   }
   if (Any(clause, Role::kContent, Role::kQuote, Role::kCharacter, Role::kLine, Role::kExchange,
@@ -120,6 +142,11 @@ std::optional<Position> ReadPosition(const Tokens& clause, const Request* previo
   if (!Any(clause, Role::kShot) && Any(clause, Role::kScene, Role::kOpening, Role::kEnding)) {
     position.unit = Unit::kScene;
   }
+  if (const size_t nth = Find(clause, Role::kOrdinal);
+      counted && nth < clause.size() && Find(clause, Role::kEvery) <= nth) {
+    position.step = std::max(1, Count(clause[nth]));
+    return position;
+  }
   position.numbers = ReadNumbers(clause);
   position.label = ReadLabel(clause);
   if (position.numbers.empty()) {
@@ -128,9 +155,7 @@ std::optional<Position> ReadPosition(const Tokens& clause, const Request* previo
     return all ? std::optional(position) : std::nullopt;
   }
   if (counted || !Any(clause, Role::kNumber) || Any(clause, Role::kOrdinal)) {
-    // "The shot with 7" describes a shot; "shot 7" counts it.
-    return Any(clause, Role::kAttach) && Any(clause, Role::kNumber) ? std::nullopt
-                                                                    : std::optional(position);
+    return IsCounted(clause) ? std::optional(position) : std::nullopt;
   }
   if (previous == nullptr || !previous->position || previous->position->numbers.empty()) {
     return std::nullopt;
@@ -149,17 +174,51 @@ bool NamesSpeaker(const Tokens& clause) {
   return Any(clause, Role::kLine) && Find(clause, Role::kTopic) > name;
 }
 
+// The words of a clause that has no subject, in case the film uses those very words.
+std::vector<Term> ReadVagueTerms(std::string_view text, const Tokens& clause) {
+  std::vector<Term> terms;
+  const size_t lead = Find(clause, Role::kLine, Role::kSays, Role::kTopic, Role::kAttach);
+  std::vector<Word> rest;
+  for (size_t at = 0; at < clause.size(); ++at) {
+    const Token& token = clause[at];
+    if (token.Is(Role::kGeneric, Role::kExchange, Role::kOpening, Role::kEnding)) {
+      terms.push_back(MakeTerm(text, token.words, Term::Kind::kWord));
+    }
+    if (at > lead && !token.Is(Role::kSays, Role::kTopic))
+      rest.insert(rest.end(), token.words.begin(), token.words.end());
+  }
+  if (terms.empty() && !rest.empty() && Any(clause, Role::kLine, Role::kShot, Role::kScene)) {
+    terms.push_back(MakeTerm(text, rest, Term::Kind::kQuote));
+  }
+  return terms;
+}
+
+// In "the first 5 seconds of the chase", the range is not one of the film.
+std::optional<TimeRange> TakeWindow(Tokens& clause) {
+  const size_t at = Find(clause, Role::kTimeRange);
+  if (!Is(clause, at, Role::kHead) || !Is(clause, at + 1, Role::kOf)) return std::nullopt;
+  const Tokens rest(clause.begin() + at + 1, clause.end());
+  if (!Any(rest, Role::kContent, Role::kQuote, Role::kShot, Role::kScene)) return std::nullopt;
+  const TimeRange window = clause[at].times;
+  clause = rest;
+  return window;
+}
+
 }  // namespace
 
-Request ReadRequest(std::string_view text, const Tokens& clause, const Request* previous) {
+Request ReadRequest(std::string_view text, Tokens clause, const Request* previous) {
   Request request;
   request.text = Excerpt(text, clause);
+  request.window = TakeWindow(clause);
   request.position = ReadPosition(clause, previous);
-  if (!request.position) request.terms = ReadTerms(text, clause);
+  if (!request.position || request.position->unit == Unit::kSecond)
+    request.terms = ReadTerms(text, clause);
+  request.vague = !request.position && request.terms.empty();
+  if (request.vague) request.terms = ReadVagueTerms(text, clause);
   for (const Token& token : clause) {
     const Keys keys = Vocabulary::BuiltIn().KeysOf(token.words);
     request.wording.insert(request.wording.end(), keys.begin(), keys.end());
-    request.latest |= token.Is(Role::kOrdinal) && token.value < 0;
+    if (token.Is(Role::kOrdinal)) request.occurrence = Count(token);
   }
   request.every = Any(clause, Role::kEvery);
   request.spoken = NamesSpeaker(clause);
@@ -169,26 +228,20 @@ Request ReadRequest(std::string_view text, const Tokens& clause, const Request* 
              !Any(clause, Role::kShot, Role::kScene)) {
     request.extent = Request::Extent::kLine;
   }
-  if (request.position || !request.terms.empty()) return request;
-
-  request.vague = true;
-  for (const Token& token : clause) {
-    if (token.Is(Role::kGeneric, Role::kExchange, Role::kDressing)) {
-      request.terms.push_back(MakeTerm(text, token.words, Term::Kind::kWord));
-    }
-  }
   return request;
 }
 
 Request Join(const std::vector<Request>& parts) {
   Request whole = parts.front();
   for (const Request& part : std::span(parts).subspan(1)) {
-    whole.text += ", " + part.text;
-    whole.terms.insert(whole.terms.end(), part.terms.begin(), part.terms.end());
+    whole.text += part.joint + part.text;
+    if (whole.vague && !part.vague) whole.terms.clear();
+    if (whole.vague || !part.vague)
+      whole.terms.insert(whole.terms.end(), part.terms.begin(), part.terms.end());
+    whole.vague &= part.vague;
     whole.wording.insert(whole.wording.end(), part.wording.begin(), part.wording.end());
     whole.extent = std::max(whole.extent, part.extent);
     whole.every |= part.every;
-    whole.spoken |= part.spoken;
   }
   return whole;
 }

@@ -9,6 +9,6 @@ namespace cineloom {
 
 // Reads what one clause of `text` asks for. The request has neither terms nor a position if it
 // asks for nothing. After a `previous` position such as "shot 3", a bare number is another shot.
-Request ReadRequest(std::string_view text, const Tokens& clause, const Request* previous);
+Request ReadRequest(std::string_view text, Tokens clause, const Request* previous);
 
 }  // namespace cineloom

@@ -160,7 +160,8 @@ class Searcher {
       }
       ++found;
       match.coverage += sought.weight * Credit(sought, *hit, anchor);
-      if (sought.character) continue;
+      // A distant cue supports the match, but is not worth the footage in between.
+      if (sought.character || entry.span.Overlap(hit->span) < -reach_ / 2) continue;
       match.core = match.core.Hull(hit->span);
       if (hit->entry == anchor) match.focus = match.focus.Hull(hit->span);
       if (std::ranges::count(match.entries, hit->entry) == 0) match.entries.push_back(hit->entry);

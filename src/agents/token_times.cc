@@ -6,6 +6,8 @@
 namespace cineloom {
 namespace {
 
+constexpr double kForever = std::numeric_limits<double>::infinity();
+
 struct Amount {
   double seconds = 0;
   // Seconds in its last unit; 0 for a bare number.
@@ -66,13 +68,14 @@ bool MergeRange(Tokens& tokens, size_t& at, const Amount& first) {
   const bool place = first.clock || led || Is(tokens, at - 1, Role::kFrom);
   std::optional<Amount> last = ReadAmount(tokens, next);
   if (place && first.unit > 0 && Is(tokens, next, Role::kEnding)) {
-    last = Amount{std::numeric_limits<double>::infinity(), 1, false, next + 1};
+    last = Amount{kForever, 1, false, next + 1};
   }
   if (!last || (last->unit == 0 && !led)) return false;
   const double start = first.unit == 0 && !led ? first.seconds * last->unit : first.seconds;
   if (between || led) --at;
   Token& range = Merge(tokens, at, last->end, place ? Role::kTimeRange : Role::kLength);
   range.length = {std::nullopt, start, last->seconds};
+  range.times = {start, last->seconds};
   return true;
 }
 
@@ -105,11 +108,12 @@ void MergeLength(Tokens& tokens, size_t& at, const Amount& amount) {
   }
 }
 
-// "The first 10 seconds", "the last minute".
+// "The first 10 seconds", "the last minute". The range keeps Role::kHead, to tell it from others.
 bool MergeEnd(Tokens& tokens, size_t at) {
   if (!tokens[at].Is(Role::kHead, Role::kTail)) return false;
   std::optional<Amount> amount = ReadAmount(tokens, at + 1);
-  if (const double unit = UnitAt(tokens, at + 1); unit > 1)
+  if (const double unit = UnitAt(tokens, at + 1);
+      unit > 1 || (unit > 0 && Is(tokens, at + 2, Role::kOf)))
     amount = Amount{unit, unit, false, at + 2};
   // In "it should last 10 seconds", the word is a verb.
   const bool verb = tokens[at].Is(Role::kTail) &&
@@ -117,11 +121,11 @@ bool MergeEnd(Tokens& tokens, size_t at) {
                     Is(tokens, at - 1, Role::kStop, Role::kTo) &&
                     !Is(tokens, amount ? amount->end : at, Role::kOf);
   if (!amount || amount->unit == 0 || verb) return false;
-  Length range{std::nullopt, 0, amount->seconds};
-  if (tokens[at].Is(Role::kTail)) {
-    range = {std::nullopt, -amount->seconds, std::numeric_limits<double>::infinity()};
-  }
-  Merge(tokens, at, amount->end, Role::kTimeRange).length = range;
+  const TimeRange times = tokens[at].Is(Role::kTail) ? TimeRange{-amount->seconds, kForever}
+                                                     : TimeRange{0, amount->seconds};
+  Token& range = Merge(tokens, at, amount->end, Role::kTimeRange);
+  range.roles.Add(Role::kHead);
+  range.times = times;
   return true;
 }
 

@@ -117,7 +117,8 @@ Token ReadPhrase(const Words& words, size_t at) {
     if (end > at && words[end].text == "-") continue;
     phrase += (end > at ? " " : "") + words[end].text;
     const Vocabulary::Entry* entry = Vocabulary::BuiltIn().Find(phrase);
-    if (entry == nullptr || (end == at && !StandsAlone(words, at))) continue;
+    if (entry == nullptr) continue;
+    if (end == at && !entry->roles.Has(Role::kParticle) && !StandsAlone(words, at)) continue;
     token = Take(words, at, end + 1, entry->roles);
     token.value = entry->ordinal;
   }
@@ -126,14 +127,19 @@ Token ReadPhrase(const Words& words, size_t at) {
 
 // A title of one word is too easily an ordinary word, unless its neighbours mark it as a source.
 bool IsPlausibleTitle(const Tokens& before, const Token& title, const Token& after) {
-  size_t at = before.size() - 1;
-  if (Is(before, at, Role::kArticle)) --at;
-  const bool marked = Is(before, at, Role::kSource, Role::kFilm, Role::kWhole) ||
-                      after.Is(Role::kFilm, Role::kColon, Role::kShot);
-  const bool ordinary = title.words.size() == 1 && !ReadPhrase(title.words, 0).words.empty();
-  if (ordinary)
-    return Is(before, before.size() - 1, Role::kFrom, Role::kFilm) && !after.IsSubject();
-  return marked || title.words.size() > 1 || Is(before, at, Role::kOf);
+  if (title.words.size() > 1) return true;
+  const size_t last = before.size() - 1;
+  if (!ReadPhrase(title.words, 0).words.empty()) {
+    return Is(before, last, Role::kFrom, Role::kFilm) && !after.IsSubject();
+  }
+  if (Is(before, last, Role::kFrom, Role::kFilm, Role::kWhole) ||
+      after.Is(Role::kFilm, Role::kColon, Role::kShot) ||
+      (title.words[0].capital && !before.empty())) {
+    return true;
+  }
+  const size_t link = Is(before, last, Role::kArticle) ? last - 1 : last;
+  return Is(before, link, Role::kSource, Role::kOf) && !Is(before, link, Role::kTopic) &&
+         !after.IsSubject();
 }
 
 Token ReadToken(std::string_view text, const Words& words, size_t at, const Names& names,
@@ -152,6 +158,20 @@ Token ReadToken(std::string_view text, const Words& words, size_t at, const Name
   }
   if (!best.words.empty()) return best;
   return Take(words, at, at + 1, words[at].kind == Kind::kMark ? Roles() : Roles(Role::kContent));
+}
+
+// "The twenty-first". Without the article, "twenty-second" is a length.
+void MergeOrdinals(Tokens& tokens) {
+  for (size_t at = 1; at + 1 < tokens.size(); ++at) {
+    const size_t last = at + (tokens[at + 1].words[0].text == "-" ? 2 : 1);
+    if (!tokens[at - 1].Is(Role::kArticle) || !tokens[at].Is(Role::kNumber) ||
+        tokens[at].value < 20 || !Is(tokens, last, Role::kOrdinal) ||
+        !Is(tokens, last + 1, Role::kShot, Role::kScene)) {
+      continue;
+    }
+    const double value = tokens[at].value + tokens[last].value;
+    Merge(tokens, at, last + 1, Role::kOrdinal).value = value;
+  }
 }
 
 // Turns the "1." and "2)" of a numbered list into "then".
@@ -186,6 +206,7 @@ Tokens Tokenize(std::string_view text, const Names& names) {
     tokens.push_back(std::move(token));
     if (continues) Merge(tokens, tokens.size() - 2, tokens.size(), Role::kContent);
   }
+  MergeOrdinals(tokens);
   MarkListItems(tokens);
   MergeTimes(tokens);
   return tokens;

@@ -19,8 +19,8 @@ struct Token {
   double value = 0;
   // Of a title.
   std::set<std::string> films;
-  // Of a length; a time range runs from `min` to `max`.
   Length length;
+  TimeRange times;
 
   template <typename... More>
   bool Is(More... any) const {

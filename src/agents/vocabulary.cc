@@ -12,7 +12,7 @@ namespace {
 
 // clang-format off
 constexpr std::array kRoleNames = {
-    "stop", "article", "generic", "topic", "says", "of", "line", "exchange", "every",
+    "stop", "particle", "article", "generic", "topic", "says", "of", "line", "exchange", "every",
     "shot", "scene", "number", "film", "whole", "whole_film", "opening", "ending", "ordinal_prefix",
     "source", "and", "comma", "colon", "then", "next", "after", "before", "earlier", "open", "close",
     "reverse", "chronological", "without", "no",

@@ -16,7 +16,7 @@ namespace cineloom {
 // kDressing, and vocabulary.cc names them in the same order.
 // clang-format off
 enum class Role {
-  kStop, kArticle, kGeneric, kTopic, kSays, kOf, kLine, kExchange, kEvery,
+  kStop, kParticle, kArticle, kGeneric, kTopic, kSays, kOf, kLine, kExchange, kEvery,
   kShot, kScene, kNumberSign, kFilm, kWhole, kWholeFilm, kOpening, kEnding, kOrdinalPrefix, kSource,
   kAnd, kComma, kColon, kThen, kNext, kAfter, kBefore, kEarlier, kOpen, kClose, kReverse,
   kChronological, kWithout, kNo,

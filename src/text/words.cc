@@ -125,7 +125,9 @@ std::vector<Word> SplitWords(std::string_view text) {
   for (Word& word : words) {
     word.text = Fold(text.substr(word.begin, word.end - word.begin));
     if (word.kind != Word::Kind::kLetters) continue;
-    if (word.text.ends_with("'s")) word.text.resize(word.text.size() - 2);
+    for (const std::string_view ending : {"'s", "'m", "'d", "'re", "'ve", "'ll"}) {
+      if (word.text.ends_with(ending)) word.text.resize(word.text.size() - ending.size());
+    }
     std::erase(word.text, '\'');
   }
   std::erase_if(words, [](const Word& word) { return word.text.empty(); });

@@ -11,7 +11,7 @@ struct Word {
   // A mark is one punctuation sign, symbol or line break. Each ideograph is a Word of its own.
   enum class Kind { kLetters, kNumber, kIdeograph, kMark };
 
-  // Case folded (NFKC), without accents, apostrophes or a possessive ending.
+  // Case folded (NFKC), without accents, apostrophes or endings such as "'s" and "'ll".
   std::string text;
   Kind kind = Kind::kLetters;
   // Bytes of the original.
