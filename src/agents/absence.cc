@@ -15,7 +15,7 @@ using Films = std::vector<const FilmIndex*>;
 // The films in which each of the request's characters could be.
 Films NarrowByCast(const Request& request, Films films, const Term*& stranger) {
   for (const Term& term : request.terms) {
-    if (term.kind != Term::Kind::kCharacter) continue;
+    if (!term.IsCharacter()) continue;
     Films cast = films;
     std::erase_if(cast, [&](const FilmIndex* film) { return !film->CharacterNamed(term.keys); });
     const auto mentions = [&](const FilmIndex* film) { return !film->Find(term.keys).empty(); };
@@ -41,7 +41,7 @@ bool IsEnglish(const Request& request) {
 bool CanSearch(const FilmIndex& film, const Request& request) {
   bool worded = false;
   for (const Term& term : request.terms) {
-    if (term.kind == Term::Kind::kCharacter || term.script == 0) continue;
+    if (term.IsCharacter() || term.script == 0) continue;
     worded = true;
     const bool english = term.kind != Term::Kind::kQuote && IsEnglish(request);
     if (film.HasTextIn(term.script, english ? "en" : "")) return true;
@@ -71,7 +71,7 @@ void RequireEvidence(const Request& request, const Films& films) {
   if (request.vague)
     fail("it holds nothing to search for; add words that are said or described there");
   const bool only_names = std::ranges::all_of(request.terms, [&](const Term& term) {
-    return term.kind == Term::Kind::kCharacter && films[0]->CharacterNamed(term.keys);
+    return term.IsCharacter() && films[0]->CharacterNamed(term.keys);
   });
   if (only_names && std::ranges::none_of(films, [&](const FilmIndex* film) {
         return film->has_speakers() || (film->has_descriptions() && !request.spoken);

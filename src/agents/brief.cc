@@ -82,7 +82,10 @@ class Reader {
     TakeLength(clause.tokens, draft);
     const bool reverse = TakeOrder(clause.tokens);
     const bool leading = TakeFilms(clause.tokens, draft.stage.films);
-    if (clause.excluded) return Exclude(clause, draft);
+    if (clause.excluded) {
+      Exclude(clause, draft);
+      return;
+    }
 
     const Request* previous = drafts_.empty() ? nullptr : &drafts_.back().stage.parts.back();
     Request request = ReadRequest(text_, clause.tokens, previous);
@@ -96,7 +99,8 @@ class Reader {
     if (request.vague && (!chained || request.terms.empty())) {
       if (chained && Any(clause.tokens, Role::kShot, Role::kScene, Role::kLine))
         brief_.unused.push_back(request.text);
-      return ReadAside(clause, std::move(request), std::move(draft), reverse);
+      ReadAside(clause, std::move(request), std::move(draft), reverse);
+      return;
     }
     draft.link = std::exchange(link_, Link::kAnd);
     draft.place = std::exchange(place_, Place::kAnywhere);
@@ -112,8 +116,8 @@ class Reader {
   void Add(Draft draft) {
     Draft* last = drafts_.empty() ? nullptr : &drafts_.back();
     if (last == nullptr || draft.link >= Link::kColon || draft.place != Place::kAnywhere ||
-        draft.stage.parts[0].position || last->closed ||
-        draft.stage.films != last->stage.films || draft.stage.length.stated()) {
+        draft.stage.parts[0].position || last->closed || draft.stage.films != last->stage.films ||
+        draft.stage.length.stated()) {
       drafts_.push_back(std::move(draft));
       return;
     }
@@ -241,7 +245,7 @@ class Reader {
       next.parts[0] = Join(heading.parts);
     }
     drafts_.erase(drafts_.begin());
-    if (reversed_after_ > 0) --*reversed_after_;
+    if (reversed_after_ && *reversed_after_ > 0) --*reversed_after_;
   }
 
   // A single length is that of the whole edit, unless it clearly belongs to its stage.

@@ -29,6 +29,8 @@ struct Term {
   int script = 0;
   // Directly follows the term before it, as the noun follows its adjective.
   bool attached = false;
+
+  bool IsCharacter() const { return kind == Kind::kCharacter; }
 };
 
 // In seconds. A negative start counts back from the end, and an infinite end runs up to it.

@@ -115,9 +115,11 @@ class Planning {
 
   // With no `films`, all that are allowed, but first those that the text names.
   Scope ScopeOf(const Strings& films, bool only_named) {
-    Scope scope{
-        {}, !films.empty() || !instruction_.sources().empty(), &catalogue_.names(), passages_};
-    scope.avoid.insert(scope.avoid.end(), excluded_.begin(), excluded_.end());
+    Scope scope{{},
+                !films.empty() || !instruction_.sources().empty(),
+                &catalogue_.names(),
+                passages_,
+                excluded_};
     Strings ids = films.empty() ? brief_.films : films;
     std::erase_if(ids, [&](const std::string& id) { return !Contains(allowed_, id); });
     scope.chosen |= only_named && !ids.empty();
@@ -180,7 +182,8 @@ class Planning {
     }
     Exclude(excluded_, grounding.passages);
     if (grounding.missing.empty() && grounding.passages.empty()) {
-      grounding.missing = fmt::format("all that matches \"{}\" is also to be left out", whole.text);
+      grounding.missing =
+          fmt::format("what best matches \"{}\" is also to be left out", whole.text);
     }
     if (!grounding.missing.empty()) {
       Say("orchestrator", "missing", grounding.missing);

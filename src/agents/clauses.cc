@@ -43,7 +43,7 @@ class Splitter {
       open_.link = std::max(open_.link, link);
       return;
     }
-    if (link != Link::kAnd && after_comma_) link = *std::exchange(after_comma_, std::nullopt);
+    if (link != Link::kAnd) link = std::exchange(after_comma_, std::nullopt).value_or(link);
     clauses_.push_back(std::exchange(open_, {}));
     open_.link = link;
     open_.excluded = clauses_.back().excluded && link == Link::kAnd;
@@ -119,7 +119,7 @@ class Splitter {
 
   // Whether a comma, and no order word, leads from the clause at `at` to another.
   bool CommaFollows(size_t at) const {
-    while (++at + 1 < tokens_.size() && !tokens_[at].Is(Role::kThen)) {
+    for (++at; at + 1 < tokens_.size() && !tokens_[at].Is(Role::kThen); ++at) {
       if (tokens_[at].Is(Role::kComma)) return !tokens_[at + 1].Is(Role::kThen, Role::kAnd);
     }
     return false;

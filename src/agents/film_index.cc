@@ -62,7 +62,11 @@ FilmIndex::FilmIndex(std::string id, std::shared_ptr<const Memory> memory)
   for (const Shot& shot : memory_->shots()) shots_.push_back(SpanOf(shot));
   for (const Event& event : memory_->events()) scenes_.push_back(SpanOf(event));
   if (scenes_.empty()) scenes_.push_back(Whole());
+  AddText();
+  IndexWords();
+}
 
+void FilmIndex::AddText() {
   std::vector<Entry> lines;
   for (const Line& line : memory_->lines()) {
     lines.push_back(EntryOf(line, Entry::Kind::kLine, line.character()));
@@ -84,7 +88,9 @@ FilmIndex::FilmIndex(std::string id, std::shared_ptr<const Memory> memory)
     }
     AddTrack(std::move(cues), track.language());
   }
+}
 
+void FilmIndex::IndexWords() {
   SortEntries(entries_);
   postings_.resize(word_ids_.size());
   for (int entry = 0; entry < std::ssize(entries_); ++entry) {

@@ -90,6 +90,8 @@ class FilmIndex {
   bool HasTextIn(int script, std::string_view language) const;
 
  private:
+  void AddText();
+  void IndexWords();
   // Appends the entries of one track.
   void AddTrack(std::vector<Entry> entries, const std::string& language);
   std::optional<Span> MatchFrom(int entry, size_t at, const std::vector<int>& phrase) const;

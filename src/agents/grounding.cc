@@ -20,7 +20,10 @@ using Unit = Position::Unit;
 constexpr double kEqualCoverage = 0.05;
 // Parts with no more terms than this are the items of a list.
 constexpr size_t kListItemTerms = 3;
+// A label is a cue this short, and a labelled film has one for at least every so many shots.
 constexpr size_t kLabelWords = 3;
+constexpr size_t kShotsPerNumberedLabel = 4;
+constexpr size_t kShotsPerNamedLabel = 20;
 
 void Append(Grounding more, Grounding& grounding) {
   std::ranges::move(more.passages, std::back_inserter(grounding.passages));
@@ -31,22 +34,36 @@ void Append(Grounding more, Grounding& grounding) {
 
 Grounding Missing(std::string reason) { return {{}, std::move(reason), {}}; }
 
-bool IsName(const Term& term) { return term.kind == Term::Kind::kCharacter; }
+// A name with a capital means the character, even in a corpus that has it as a word elsewhere.
+bool IsOutcast(const FilmIndex& film, const Request& request, const Scope& scope) {
+  return std::ranges::any_of(request.terms, [&](const Term& term) {
+    const auto casts = [&](const FilmIndex* one) {
+      return one->CharacterNamed(term.keys).has_value();
+    };
+    const bool lower_case = term.text[0] >= 'a' && term.text[0] <= 'z';
+    return term.IsCharacter() && !lower_case && !casts(&film) &&
+           std::ranges::any_of(scope.films, casts);
+  });
+}
+
+bool Covers(std::span<const Passage> passages, const Match& match) {
+  return std::ranges::any_of(passages, [&](const Passage& passage) {
+    return passage.film == match.film &&
+           2 * passage.core.Overlap(match.focus) > match.focus.Length();
+  });
+}
 
 // Best first.
 std::vector<Match> Rank(const Request& request, const Scope& scope) {
   std::vector<Match> matches;
   for (const FilmIndex* film : scope.films) {
+    if (IsOutcast(*film, request, scope)) continue;
     std::ranges::move(Search(*film, request), std::back_inserter(matches));
   }
-
   for (Match& match : matches) {
-    const bool used = std::ranges::any_of(scope.avoid, [&](const Passage& passage) {
-      return passage.film == match.film &&
-             2 * passage.core.Overlap(match.focus) > match.focus.Length();
-    });
-    // Enough to break a tie, too little to choose a worse match.
-    if (used) match.likeness -= 1e-6;
+    // The first only breaks a tie; the second outweighs any likeness.
+    if (Covers(scope.used, match)) match.likeness -= 1e-6;
+    if (Covers(scope.excluded, match)) match.likeness -= 0.15;
   }
   std::ranges::stable_sort(matches, std::greater(), [](const Match& match) {
     return std::pair(match.convincing, match.Score());
@@ -82,7 +99,7 @@ std::vector<Passage> FrameAll(const std::vector<Match>& matches, const Request& 
 Grounding GroundWords(const Request& request, const Scope& scope) {
   std::vector<Match> matches = Rank(request, scope);
 
-  if (request.spoken && std::ranges::all_of(request.terms, IsName)) {
+  if (request.spoken && std::ranges::all_of(request.terms, &Term::IsCharacter)) {
     std::erase_if(matches, [](const Match& match) { return !match.film->has_speakers(); });
   }
   if (matches.empty() || !matches[0].convincing) {
@@ -110,7 +127,7 @@ Grounding GroundWords(const Request& request, const Scope& scope) {
                                              request.text, ListWords(best.missing)));
   }
   const bool named = std::ranges::any_of(request.terms, [&](const Term& term) {
-    return IsName(term) && best.film->CharacterNamed(term.keys);
+    return term.IsCharacter() && best.film->CharacterNamed(term.keys);
   });
   if (named && !best.film->has_speakers() && (request.spoken || !best.film->has_descriptions())) {
     grounding.warnings.push_back(
@@ -120,23 +137,20 @@ Grounding GroundWords(const Request& request, const Scope& scope) {
   return grounding;
 }
 
-// Whether the film's cues number its shots with that word, as "shot 1", "shot 2" would, or have the
-// word as a label. Dialogue that merely uses it, as in "he shot two", does neither.
+// Whether the film's cues use the words of a position as labels: "shot 1", "shot 2" or "opening".
+// Dialogue that merely holds them, as "he shot two" does, is too small a part of its film.
 bool UsesLabel(const FilmIndex& film, const Keys& label) {
   if (label.empty()) return false;
-  std::vector<int> numbers;
-  for (size_t number = 0; label.size() > 1 && number <= film.shots().size(); ++number) {
-    numbers.push_back(film.WordId(std::to_string(number)));
-  }
+  const size_t shots = film.shots().size();
+  const auto is_label = [&](const FilmIndex::Hit& hit) {
+    return film.entries()[hit.entry].words.size() <= kLabelWords;
+  };
+  if (label.size() == 1)
+    return shots <= kShotsPerNamedLabel * std::ranges::count_if(film.Find(label), is_label);
   size_t uses = 0;
-  for (const FilmIndex::Hit& hit : film.Find({label[0]})) {
-    const std::vector<int>& words = film.entries()[hit.entry].words;
-    const auto next = std::ranges::find(words, film.WordId(label[0])) + 1;
-    const bool numbered = next != words.end() && std::ranges::count(numbers, *next) > 0;
-    uses += (label.size() > 1 ? numbered : words.size() <= kLabelWords) ? 1 : 0;
-  }
-  if (label.size() > 1) uses = std::max(uses, film.Find(label).size() * 2);
-  return uses > 0 && (label.size() == 1 ? 20 : 4) * uses >= film.shots().size();
+  for (size_t number = 0; number <= shots; ++number)
+    uses += film.Find({label[0], std::to_string(number)}).size();
+  return shots <= kShotsPerNumberedLabel * uses || std::ranges::any_of(film.Find(label), is_label);
 }
 
 Grounding GroundLabels(const Request& request, const Position& position, const Scope& scope) {
@@ -212,12 +226,13 @@ Grounding GroundPosition(const Request& request, const Position& position, const
   for (const Term& term : request.terms) {
     const auto holds = [&](const FilmIndex* film) { return !film->Find(term.keys).empty(); };
     if (term.kind == Term::Kind::kProper && std::ranges::none_of(scope.films, holds)) {
-      return Missing(fmt::format("\"{}\" is neither an analysed film nor named in one", term.text));
+      return Missing(
+          fmt::format(R"("{}" is neither an analysed film nor named in one)", term.text));
     }
   }
   if (scope.films.size() > 1 && !scope.chosen && !request.every) {
     throw Error(ErrorKind::kBadInput,
-                fmt::format("\"{}\" could mean any of {}; name the film, or say \"of each film\"",
+                fmt::format(R"("{}" could mean any of {}; name the film, or say "of each film")",
                             request.text, ListFilms(scope.films)));
   }
   Grounding grounding;
@@ -242,10 +257,11 @@ bool IsList(const std::vector<Request>& parts, const Scope& scope) {
   const std::optional<Match> match = best(whole);
   if (match && match->entries.size() == 1 && distinct.size() == whole.terms.size()) return false;
   const auto item = [](const Request& part) {
-    return part.terms.size() <= kListItemTerms && std::ranges::none_of(part.terms, IsName);
+    return part.terms.size() <= kListItemTerms &&
+           std::ranges::none_of(part.terms, &Term::IsCharacter);
   };
   const auto self_contained = [&](const Request& part) {
-    return (part.every || !std::ranges::all_of(part.terms, IsName)) && best(part);
+    return (part.every || !std::ranges::all_of(part.terms, &Term::IsCharacter)) && best(part);
   };
   return std::ranges::all_of(parts, item) || std::ranges::all_of(parts, self_contained);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,8 +18,9 @@ struct Scope {
   // The user chose these films; they are not merely all that there are.
   bool chosen = false;
   const Names* names = nullptr;
-  // Footage to pass over where there is a choice.
-  std::vector<Passage> avoid;
+  // Footage to pass over where there is a choice: that of earlier stages, and that to be left out.
+  std::span<const Passage> used;
+  std::span<const Passage> excluded;
 };
 
 // The footage for a stage, or else what is missing.

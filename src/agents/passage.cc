@@ -21,6 +21,7 @@ constexpr double kContextSeconds = 8;
 constexpr size_t kExchangeLines = 6;
 constexpr double kExchangeSeconds = 15;
 constexpr double kPauseSeconds = 3;
+constexpr double kTurnReachSeconds = 90;
 constexpr int kMostRunOnLines = 2;
 constexpr size_t kMostCitations = 3;
 
@@ -65,6 +66,23 @@ Span FinishLines(const FilmIndex& film, Span span, bool always) {
     last = &next;
   }
   return finished;
+}
+
+// All that the line's speaker says before and after it, until someone else speaks.
+Span Turn(const FilmIndex& film, const Entry& line) {
+  Span turn = line.span;
+  const int64_t reach = film.Ticks(kTurnReachSeconds);
+  std::vector<const Entry*> lines = film.LinesIn({turn.start - reach, turn.end + reach});
+  for (int direction = 0; direction < 2 && line.speaker >= 0; ++direction) {
+    for (auto next = std::ranges::find(lines, &line); next != lines.end(); ++next) {
+      if ((*next)->speaker != line.speaker ||
+          turn.Overlap((*next)->span) < -film.Ticks(kPauseSeconds))
+        break;
+      turn = turn.Hull((*next)->span);
+    }
+    std::ranges::reverse(lines);
+  }
+  return turn;
 }
 
 // Adds the nearer neighbouring line, again and again.
@@ -123,7 +141,9 @@ Span ChooseSpan(const Match& match, Request::Extent extent) {
   }
   if (match.label) return span;
   span = FinishLines(film, span, false);
-  if (extent == Request::Extent::kExchange) span = GrowExchange(film, span, match.core);
+  if (extent == Request::Extent::kExchange) {
+    span = GrowExchange(film, span.Hull(Turn(film, film.entries()[match.entries[0]])), match.core);
+  }
   return AddHandles(film, DropSlivers(film, span));
 }
 

@@ -36,7 +36,8 @@ class Searcher {
       const auto same = [&](const Sought& other) { return other.term->keys == term.keys; };
       if (std::ranges::none_of(sought_, same)) sought_.push_back(Resolve(term));
     }
-    words_ = std::ranges::count_if(sought_, [](const Sought& one) { return !one.character; });
+    words_ =
+        std::ranges::count_if(sought_, [](const Sought& one) { return !one.term->IsCharacter(); });
     // With neither speakers nor descriptions, nothing says who is in a shot.
     for (Sought& sought : sought_) {
       if (!sought.character || words_ == 0 || film.has_speakers() || film.has_descriptions())
@@ -52,10 +53,11 @@ class Searcher {
   std::vector<Match> Run() const {
     std::set<int> anchors;
     for (const Sought& sought : sought_) {
-      if (sought.character && words_ > 0) continue;
+      if (sought.term->IsCharacter() && words_ > 0) continue;
       for (const Hit& hit : sought.hits) anchors.insert(hit.entry);
     }
     std::vector<Match> matches;
+    matches.reserve(anchors.size());
     for (const int anchor : anchors) matches.push_back(Judge(anchor));
     return matches;
   }
@@ -64,11 +66,11 @@ class Searcher {
   Sought Resolve(const Term& term) const {
     Sought sought;
     sought.term = &term;
-    if (term.kind == Term::Kind::kCharacter) sought.character = film_.CharacterNamed(term.keys);
+    if (term.IsCharacter()) sought.character = film_.CharacterNamed(term.keys);
     sought.hits = sought.character ? film_.FindCharacter(*sought.character) : film_.Find(term.keys);
     const auto cues = static_cast<double>(std::max<size_t>(1, sought.hits.size()));
     sought.weight = std::log(1 + static_cast<double>(film_.entries().size()) / cues);
-    sought.required = term.kind == Term::Kind::kCharacter || term.kind == Term::Kind::kQuote ||
+    sought.required = term.IsCharacter() || term.kind == Term::Kind::kQuote ||
                       (term.kind == Term::Kind::kProper && sought.hits.empty());
     return sought;
   }
@@ -134,9 +136,10 @@ class Searcher {
         static_cast<double>(shared) / static_cast<double>(std::max<size_t>(1, entry.words.size()));
     const bool seen = entry.kind == Entry::Kind::kDescription;
     const bool suits = seen == (request_.extent == Request::Extent::kShots && !request_.spoken);
-    match.likeness = 0.04 * pairs / (pairs + 1) + 0.02 * share + (suits ? 0.015 : 0) -
-                     (entry.kind == Entry::Kind::kTranslation ? 0.015 : 0);
     match.label = share >= 0.5 && entry.words.size() <= 4;
+    match.likeness = 0.04 * pairs / (pairs + 1) + 0.02 * share +
+                     (suits || match.label ? 0.025 : 0) -
+                     (entry.kind == Entry::Kind::kTranslation ? 0.025 : 0);
   }
 
   Match Judge(int anchor) const {

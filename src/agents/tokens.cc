@@ -101,13 +101,11 @@ Token ReadNumber(const Words& words, size_t at) {
 // A lone ideograph means what the vocabulary says only if the rest of its word does too.
 bool StandsAlone(const Words& words, size_t at) {
   while (at > 0 && words[at].joined) --at;
-  do {
-    if (words[at].kind == Kind::kIdeograph &&
-        Vocabulary::BuiltIn().Find(words[at].text) == nullptr) {
-      return false;
-    }
-  } while (++at < words.size() && words[at].joined);
-  return true;
+  const auto first = words.begin() + at;
+  const auto last = std::ranges::find(first + 1, words.end(), false, &Word::joined);
+  return std::all_of(first, last, [](const Word& word) {
+    return word.kind != Kind::kIdeograph || Vocabulary::BuiltIn().Find(word.text) != nullptr;
+  });
 }
 
 Token ReadPhrase(const Words& words, size_t at) {

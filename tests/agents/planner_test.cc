@@ -117,6 +117,16 @@ TEST(PlannerTest, SearchesDescriptionsTranslationsAndSpeakers) {
   EXPECT_EQ(Shown(Make("the line \"hauling nets since dawn\"")), "20-24");
 }
 
+TEST(PlannerTest, ASpeechIsItsSpeakersWholeTurn) {
+  TestFilm film("talk", {10, 20, 30, 40, 50, 60});
+  film.Cast("Ann").Cast("Bo").Line(0, 4, "Go on.", 1);
+  for (int start = 4; start < 52; start += 4) {
+    film.Line(start, start + 4, start == 12 ? "Comets are very old." : "And so on.", 0);
+  }
+  film.Line(52, 56, "Thank you.", 1);
+  EXPECT_EQ(Shown(Make("Ann's speech about comets", {film})), "4-52");
+}
+
 TEST(PlannerTest, KeepsClearOfDissolvesUnlessBothSidesAreShown) {
   EXPECT_EQ(Shown(Make("the lantern")), "40.4-50");
   EXPECT_EQ(Shown(Make("shot 7, then shot 6")), "40.4-50 32-39.6");
@@ -131,6 +141,7 @@ TEST(PlannerTest, RepeatsFootageOnlyWhenAsked) {
 TEST(PlannerTest, LeavesOutWhatIsExcluded) {
   EXPECT_EQ(Shown(Make("all shots except the first, 3 and the lantern")), "6-22 24-39.6");
   EXPECT_EQ(Shown(Make("the argument about the chain, without the tide")), "9-24");
+  EXPECT_EQ(Shown(Make("a line about the anchor, without holding")), "9-12.4");
   EXPECT_THAT(Make("the gulls, no whales").warnings, ElementsAre(HasSubstr("whales")));
   EXPECT_THAT(Shown(Make("the gulls, without the quay")), HasSubstr("left out"));
 }
