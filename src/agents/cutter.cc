@@ -15,8 +15,9 @@ namespace {
 
 // Of a stage's many passages, fewer are kept rather than have each be shorter than this.
 constexpr double kShortestSeconds = 0.5;
-// A miss by less than this is not worth a warning.
+// Missing a target by less than this is not worth a warning.
 constexpr double kToleranceSeconds = 0.3;
+constexpr double kCueSlackSeconds = 0.3;
 constexpr double kRoundingErrorSeconds = 1e-6;
 
 double Total(const std::vector<Passage>& passages, Span Passage::* level = &Passage::span) {
@@ -75,7 +76,7 @@ double CutCost(const FilmIndex& film, int64_t ticks) {
   const auto inside = [&](Span span) { return span.start < ticks && ticks < span.end; };
   const bool blended = inside(film.TransitionInto(shot)) || inside(film.TransitionInto(shot + 1));
   // Cue times are rough, so a line that barely crosses a cut is taken to end at it.
-  const int64_t slack = film.shots()[shot].start == ticks ? film.Ticks(kToleranceSeconds) : 0;
+  const int64_t slack = film.shots()[shot].start == ticks ? film.Ticks(kCueSlackSeconds) : 0;
   const bool spoken = !film.LinesIn({ticks + slack, ticks - slack}).empty();
   return (blended ? 2 : 0) + (spoken ? 1 : 0);
 }
@@ -203,9 +204,10 @@ std::vector<std::string> Cutter::Fit(const Length& length, std::vector<Passage>&
         fmt::format("{:g} s cannot hold a frame of every stage; allow more time", *length.max));
   }
   const double wanted = length.target.value_or(length.min.value_or(0));
-  if (total < std::min(wanted, goal) - kToleranceSeconds) {
+  if (total <
+      std::min(wanted, goal) - (length.target ? kToleranceSeconds : kRoundingErrorSeconds)) {
     warnings.push_back(fmt::format(
-        "{:g} s were asked for, but the matching scenes give only {:.1f} s", wanted, total));
+        "{:g} s were asked for, but the matching scenes give only {:.2f} s", wanted, total));
   } else if (length.target && std::abs(total - wanted) > kToleranceSeconds) {
     warnings.push_back(
         fmt::format("{:g} s were asked for, but the edit lasts {:.1f} s", wanted, total));

@@ -187,11 +187,10 @@ TEST(PlannerTest, LabelsThatShareWordsAreToldApart) {
 }
 
 TEST(PlannerTest, MeetsATargetWithoutFlashFrames) {
-  for (int seconds = 2; seconds <= 34; ++seconds) {
+  for (int seconds = 2; seconds <= 33; ++seconds) {
     const Plan plan = Make(
         fmt::format("the argument about the chain, then the line about holding, {} s", seconds));
-    EXPECT_NEAR(plan.timeline.Seconds(), std::min(seconds, 33), seconds < 33 ? 0.021 : 0.7)
-        << seconds;
+    EXPECT_NEAR(plan.timeline.Seconds(), seconds, 1e-9);
     EXPECT_THAT(plan.timeline.clips.front().stage, HasSubstr("chain"));
     EXPECT_THAT(plan.timeline.clips.back().stage, HasSubstr("holding"));
     for (const Clip& clip : plan.timeline.clips)
@@ -213,7 +212,7 @@ TEST(PlannerTest, TrimsAtTheEndsOfLinesAndWidensWithinTheScene) {
   EXPECT_EQ(Shown(Make("the argument about the chain, at most 10 seconds")), "6-15");
   const Plan plan = Make("the line about holding, at least 30 seconds");
   EXPECT_EQ(Shown(plan), "28-39.6");
-  EXPECT_THAT(plan.warnings, ElementsAre(HasSubstr("only 11.6 s")));
+  EXPECT_THAT(plan.warnings, ElementsAre(HasSubstr("only 11.60 s")));
   EXPECT_EQ(Shown(Make("2 seconds of the lantern, then 4 seconds of the gulls")), "40.4-42.4 0-4");
 }
 
