@@ -18,6 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr InputFields::Names kPathNames = {"path", "filepath", "路径"};
+
 // A number, or a label such as "S01E02" or "Season 1".
 EpisodeName ReadNumbering(const InputFields& fields, InputFields::Names names,
                           int EpisodeName::* part) {
@@ -28,7 +30,7 @@ EpisodeName ReadNumbering(const InputFields& fields, InputFields::Names names,
 
 FilmEntry ReadRow(const TextFile& file, const fs::path& csv, const InputNode& row) {
   const InputFields fields(file, row);
-  const std::string path = fields.Text({"path", "filepath", "路径"});
+  const std::string path = fields.Text(kPathNames);
   if (path.empty()) file.Fail(row.line, "this row has nothing under \"path\"");
   FilmEntry film;
   film.set_path(ResolveWrittenPath(csv, path).native());
@@ -50,17 +52,25 @@ FilmEntry ReadRow(const TextFile& file, const fs::path& csv, const InputNode& ro
   return film;
 }
 
+// A spreadsheet's sum under the last film.
+bool IsTotal(const fs::path& path) {
+  const std::string key = FieldKey(path.filename().native());
+  std::error_code ignored;
+  return (key == "total" || key == "合计" || key == "总计") && !fs::exists(path, ignored);
+}
+
 }  // namespace
 
 std::vector<FilmEntry> ReadFilmList(const fs::path& csv) {
   const TextFile file(csv, ErrorKind::kUsage);
   file.RequireKnownEncoding();
-  const std::optional<TableHeader> header = FindTableHeader(file, {"path", "filepath", "路径"});
+  const std::optional<TableHeader> header = FindTableHeader(file, kPathNames);
   if (!header) file.Fail(0, "no header row has a column named \"path\"");
   std::vector<FilmEntry> films;
   std::map<std::string, int> id_lines;
   std::map<std::string, int> path_lines;
   for (const InputNode& row : ParseTableInput(file, *header)) {
+    if (IsTotal(ResolveWrittenPath(csv, InputFields(file, row).Text(kPathNames)))) continue;
     const FilmEntry& film = films.emplace_back(ReadRow(file, csv, row));
     const int id_line = id_lines.emplace(film.id(), row.line).first->second;
     if (!film.id().empty() && id_line != row.line) {

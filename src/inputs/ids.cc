@@ -44,8 +44,7 @@ void CheckId(std::string_view id) {
 }
 
 std::string IdFromText(std::string_view text) {
-  const std::string line = OneLine(text);
-  const std::string key = NameKey(line);
+  const std::string key = NameKey(text);
   std::string slug;
   for (std::string_view rest = key; !rest.empty() && slug.size() <= kMaxSlugBytes;) {
     const char32_t code = TakeCodePoint(rest).value_or(0);
@@ -61,7 +60,7 @@ std::string IdFromText(std::string_view text) {
   }
   if (slug.empty()) slug = "edit";
   if (slug.back() != '-') slug += '-';
-  return slug + HashBytes(line).substr(0, 6);
+  return slug + HashBytes(key).substr(0, 6);
 }
 
 }  // namespace cineloom

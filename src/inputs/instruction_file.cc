@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -73,14 +74,23 @@ bool StartsWithIdColumn(std::string_view text) {
          FieldKey(text.substr(0, end)) == "id";
 }
 
+// In a text file the word may be part of a sentence or a heading, and the lines above it count.
+bool IsSurelyHeader(const TableHeader& header) {
+  if (header.columns.size() == 1) return header.line == 1;
+  return header.separator == '\t' ||
+         std::ranges::any_of(header.columns, [](const std::string& column) {
+           const std::string key = FieldKey(column);
+           return key == "id" || key == "sources" || key == "编号";
+         });
+}
+
 std::vector<InputNode> ReadRecords(const TextFile& file, std::string_view extension) {
   if (StartsLikeJson(file.text())) return JsonRecords(file);
   if (Trim(file.text()).empty()) return {};
   const bool named_table = extension == ".csv" || extension == ".tsv";
   const std::optional<TableHeader> header =
       FindTableHeader(file, {"instruction", "instructions", "指令"});
-  // Further down a text file, the word alone is a heading, and the lines above it count.
-  if (header && (named_table || header->columns.size() > 1 || header->line == 1)) {
+  if (header && (named_table || IsSurelyHeader(*header))) {
     return ParseTableInput(file, *header);
   }
   if (named_table || StartsWithIdColumn(Trim(file.text()))) {

@@ -51,7 +51,9 @@ std::optional<TableHeader> FindTableHeader(const TextFile& file, InputFields::Na
     }
   }
   if (headers.empty()) return std::nullopt;
-  // A lone word may be a title, such as "Instructions", above the real header.
+  // A lone word may be a title, such as "Instructions", just above the real header.
+  const int first = std::ranges::min(headers, {}, &TableHeader::line).line;
+  std::erase_if(headers, [&](const TableHeader& header) { return header.line > first + 4; });
   return std::ranges::min(headers, {}, [](const TableHeader& header) {
     return std::tuple(header.columns.size() == 1, header.line, header.separator == kNoSeparator);
   });

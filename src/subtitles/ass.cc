@@ -96,7 +96,7 @@ void ParseDialogue(std::string_view event, std::string_view format, int line, Pa
 
 bool IsAss(std::string_view text) {
   while (!text.empty()) {
-    const std::string line = AsciiLower(Trim(TakeField(text, '\n')));
+    const std::string line = AsciiLower(CleanText(TakeField(text, '\n')));
     if (line == "[script info]" || line == "[events]") return true;
     if (line.find("-->") != std::string::npos && !line.starts_with(';')) return false;
   }
@@ -108,7 +108,8 @@ ParsedCues ParseAss(std::string_view text) {
   std::string section;
   std::string format(kFileFormat);
   for (int number = 1; !text.empty(); ++number) {
-    std::string_view line = Trim(TakeField(text, '\n'));
+    const std::string clean = CleanText(TakeField(text, '\n'));
+    std::string_view line = clean;
     if (line.starts_with('[') && line.ends_with(']')) section = AsciiLower(line);
     const std::string key = AsciiLower(Trim(TakeField(line, ':')));
     if (key == "dialogue") {

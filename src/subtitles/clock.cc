@@ -47,8 +47,12 @@ std::optional<int64_t> TakeLooseClock(std::string_view& text) {
 }
 
 std::optional<int64_t> TakeWebVttClock(std::string_view& text) {
+  const std::string_view whole = text;
   const ClockDigits clock = TakeClockDigits(text);
-  if (clock.minutes.size() != 2 || clock.seconds.size() != 2 || clock.fraction.size() != 3) {
+  const bool has_dot =
+      whole.substr(0, whole.size() - text.size()).find('.') != std::string_view::npos;
+  if (!has_dot || clock.minutes.size() != 2 || clock.seconds.size() != 2 ||
+      clock.fraction.size() != 3) {
     return std::nullopt;
   }
   return Milliseconds(clock);

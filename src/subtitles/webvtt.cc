@@ -25,7 +25,16 @@ bool StartsOtherBlock(std::string_view line) {
   return word == "NOTE" || word == "STYLE" || word == "REGION" || word == "WEBVTT";
 }
 
-std::optional<CueTiming> ParseTiming(std::string_view line) {
+// An SRT file made into WebVTT by adding the signature keeps its commas.
+bool HasSrtTimes(Lines lines) {
+  return std::ranges::none_of(lines, [](std::string_view line) {
+    return HasArrow(line) && line.find('.') != std::string_view::npos;
+  });
+}
+
+std::optional<CueTiming> ParseTiming(std::string text, bool srt_times) {
+  if (srt_times) std::ranges::replace(text, ',', '.');
+  std::string_view line = text;
   constexpr std::string_view kSpaces = " \t\f";
   TakeAnyOf(line, kSpaces);
   const std::optional<int64_t> start = TakeWebVttClock(line);
@@ -72,6 +81,7 @@ bool IsWebVtt(std::string_view text) { return AsciiLower(Trim(text).substr(0, 6)
 ParsedCues ParseWebVtt(std::string_view text) {
   const std::vector<std::string_view> all = Split(text, '\n');
   const bool rolling = text.find("><c> ") != std::string_view::npos;
+  const bool srt_times = HasSrtTimes(all);
   ParsedCues parsed;
   bool in_header = true;
   for (Lines lines = all; !lines.empty();) {
@@ -85,7 +95,7 @@ ParsedCues ParseWebVtt(std::string_view text) {
     if (in_header) {
       parsed.language = HeaderLanguage(body);
       in_header = false;
-    } else if (const std::optional<CueTiming> timing = ParseTiming(first)) {
+    } else if (const std::optional<CueTiming> timing = ParseTiming(std::string(first), srt_times)) {
       std::string payload;
       for (const std::string_view line : body) payload.append(line).append("\n");
       std::vector<TextCue> cues = ParseTaggedText(payload, *timing);

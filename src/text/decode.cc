@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "text/scan.h"
 #include "text/strings.h"
@@ -34,7 +35,7 @@ std::string Convert(std::string_view bytes, std::string_view encoding) {
   const icu::LocalUConverterPointer converter(ucnv_open(std::string(encoding).c_str(), &status));
   icu::UnicodeString wide(bytes.data(), static_cast<int32_t>(bytes.size()), converter.getAlias(),
                           status);
-  if (U_FAILURE(status)) return "\uFFFD";
+  if (U_FAILURE(status) != 0) return "\uFFFD";
   // Some of ICU's converters mark a bad byte with SUB instead.
   if (bytes.find('\x1A') == std::string_view::npos) wide.findAndReplace(u"\x1A", u"\uFFFD");
   std::string text;
@@ -98,6 +99,9 @@ std::string Detect(std::string_view bytes) {
                                                {"euc-kr", "windows-949"},
                                                {"uhc", "windows-949"},
                                                {"mac-cyrillic", "x-mac-cyrillic"}}};
+  // ISO 8859 has only control codes where Windows has letters and quotes.
+  const auto is_control = [](char byte) { return (byte & 0xE0) == 0x80; };
+  if (name == "iso-8859-2" && std::ranges::any_of(sample, is_control)) return "windows-1250";
   const auto* superset = std::ranges::find(kSupersets, name, &Pair::first);
   return superset == kSupersets.end() ? name : std::string(superset->second);
 }
@@ -135,7 +139,8 @@ bool LooksChinese(std::string_view bytes) {
   for (size_t i = 0; i < bytes.size(); ++i) {
     if (!IsHigh(bytes[i])) continue;
     const auto lead = static_cast<unsigned char>(bytes[i]);
-    const bool paired = ++i < bytes.size() && static_cast<unsigned char>(bytes[i]) >= 0xA1;
+    ++i;
+    const bool paired = i < bytes.size() && static_cast<unsigned char>(bytes[i]) >= 0xA1;
     const bool known = (lead >= 0xA1 && lead <= 0xA3) || (lead >= 0xB0 && lead <= 0xD7);
     ++(paired && known ? common : other);
     beyond_korean |= paired && known && lead > 0xC8;
@@ -163,36 +168,55 @@ bool LooksWestern(std::string_view text) {
   return true;
 }
 
+DecodedText ReadAs(std::string_view bytes, std::string_view encoding, Certainty certainty) {
+  return {Convert(bytes, encoding), std::string(encoding), certainty};
+}
+
+// What uchardet makes of the bytes.
+struct Detection {
+  DecodedText decoded;
+  bool usable = false;
+  bool well_founded = false;
+};
+
+std::optional<DecodedText> DecodeByLanguage(std::string_view bytes, std::string_view language,
+                                            const Detection& detection) {
+  const std::vector<std::string_view> encodings = Split(EncodingsOf(language), ' ');
+  if (encodings.front().empty()) return std::nullopt;
+  DecodedText usual = ReadAs(bytes, encodings.front(), Certainty::kLikely);
+  if (detection.usable && (std::ranges::count(encodings, detection.decoded.encoding) > 0 ||
+                           usual.text == detection.decoded.text)) {
+    return detection.decoded;
+  }
+  // A file's name can be wrong about its language, but uchardet also mixes up Latin alphabets.
+  const bool latin =
+      std::ranges::count_if(bytes, IsHigh) * 3 < std::ranges::count_if(bytes, IsAsciiLetter);
+  if (IsWhole(usual.text) && (!detection.well_founded || latin)) return usual;
+  return std::nullopt;
+}
+
 DecodedText DecodeLegacy(std::string_view bytes, std::string_view language) {
-  const auto read_as = [&](std::string_view encoding, Certainty certainty) {
-    return DecodedText{Convert(bytes, encoding), std::string(encoding), certainty};
-  };
   const std::string name = Detect(bytes);
-  DecodedText detected = read_as(name.empty() ? kWestern : name, Certainty::kSure);
-  const bool usable = !name.empty() && IsWhole(detected.text);
-  const bool enough = usable && std::ranges::count_if(bytes, IsHigh) >= kEnoughEvidence;
+  Detection detection{ReadAs(bytes, name.empty() ? kWestern : name, Certainty::kSure)};
+  const DecodedText& detected = detection.decoded;
+  detection.usable = !name.empty() && IsWhole(detected.text);
+  detection.well_founded =
+      detection.usable && std::ranges::count_if(bytes, IsHigh) >= kEnoughEvidence;
+  if (auto decoded = DecodeByLanguage(bytes, language, detection)) return *decoded;
 
-  if (const std::string_view expected = EncodingsOf(language); !expected.empty()) {
-    const auto encodings = Split(expected, ' ');
-    if (usable && std::ranges::count(encodings, name) > 0) return detected;
-    DecodedText usual = read_as(encodings.front(), Certainty::kLikely);
-    if (usable && usual.text == detected.text) return detected;
-    // A file's name can be wrong about its language, but uchardet also mixes up Latin alphabets.
-    const bool latin =
-        std::ranges::count_if(bytes, IsHigh) * 3 < std::ranges::count_if(bytes, IsAsciiLetter);
-    if (IsWhole(usual.text) && (!enough || latin)) return usual;
+  DecodedText western = ReadAs(bytes, kWestern, Certainty::kLikely);
+  if (detection.well_founded) {
+    if (western.text == detected.text || !LooksWestern(western.text)) return detected;
+    // Hungarian looks western too, and there uchardet is right.
+    const bool central = name == "windows-1250" || name == "iso-8859-2";
+    return central ? ReadAs(bytes, name, Certainty::kLikely) : western;
   }
-  if (enough) return detected;
-
-  DecodedText chinese = read_as(kChinese, Certainty::kLikely);
+  DecodedText chinese = ReadAs(bytes, kChinese, Certainty::kLikely);
   if (LooksChinese(bytes) && IsWhole(chinese.text)) {
-    return usable && chinese.text == detected.text ? detected : chinese;
+    return detection.usable && chinese.text == detected.text ? detected : chinese;
   }
-  DecodedText western = read_as(kWestern, Certainty::kLikely);
   if (LooksWestern(western.text)) return western;
-  DecodedText& best = usable ? detected : western;
-  best.certainty = Certainty::kUnsure;
-  return best;
+  return ReadAs(bytes, detection.usable ? name : kWestern, Certainty::kUnsure);
 }
 
 }  // namespace

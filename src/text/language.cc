@@ -44,7 +44,7 @@ constexpr auto kOtherNames = std::to_array<WordsOfLanguage>({
     {"ro", "rum"},
     {"sk", "slo"},
     {"sq", "alb"},
-    {"tl", "fil,filipino"},
+    {"tl", "tgl,fil,filipino,tagalog"},
     {"en", "英文"},
     {"zh",
      "chi,chs,cht,chn,cn,zhs,zht,gb,big5,cmn,yue,mandarin,cantonese,simplified chinese,"

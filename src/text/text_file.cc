@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "text/scan.h"
+#include "text/strings.h"
 
 namespace cineloom {
 namespace {
@@ -39,6 +40,15 @@ std::string Normalise(std::string_view text) {
   return result;
 }
 
+// Text copied from a chat or a README keeps the fence round it. Lines keep their numbers.
+void RemoveFence(std::string& text) {
+  const std::string_view trimmed = Trim(text);
+  if (!trimmed.starts_with("```") || !trimmed.ends_with("\n```")) return;
+  const size_t open = text.find("```");
+  text.erase(text.rfind("```"));
+  text.erase(open, text.find('\n', open) - open);
+}
+
 }  // namespace
 
 TextFile::TextFile(const std::filesystem::path& path, ErrorKind kind, std::string_view language)
@@ -57,6 +67,7 @@ TextFile::TextFile(const std::filesystem::path& path, ErrorKind kind, std::strin
   decoded_ = DecodeText(bytes, language);
   if (IsBinary(decoded_.text)) Fail(0, "it is not a text file");
   decoded_.text = Normalise(decoded_.text);
+  RemoveFence(decoded_.text);
 }
 
 std::string TextFile::EncodingWarning() const {

@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "base/error.h"
+#include "text/scan.h"
 #include "text/strings.h"
 
 namespace cineloom {
@@ -18,14 +19,14 @@ namespace {
 
 constexpr char32_t kReplacement = 0xFFFD;
 
-bool IsSpace(char32_t code) { return u_isUWhiteSpace(static_cast<UChar32>(code)); }
+bool IsSpace(char32_t code) { return u_isUWhiteSpace(static_cast<UChar32>(code)) != 0; }
 
 // The zero-width joiner and non-joiner are not here: Persian and emoji need them.
 bool IsInvisible(char32_t code) {
   const auto character = static_cast<UChar32>(code);
   return u_charType(character) == U_CONTROL_CHAR ||
-         u_hasBinaryProperty(character, UCHAR_BIDI_CONTROL) || code == 0xAD || code == 0x200B ||
-         code == 0x2060 || code == 0xFEFF;
+         u_hasBinaryProperty(character, UCHAR_BIDI_CONTROL) != 0 || code == 0xAD ||
+         code == 0x200B || code == 0x2060 || code == 0xFEFF;
 }
 
 // Korean is as wide as Chinese, but puts spaces between its words.
@@ -36,6 +37,14 @@ bool IsWrittenWithoutSpaces(char32_t code) {
          u_getIntPropertyValue(character, UCHAR_SCRIPT) != USCRIPT_HANGUL;
 }
 
+// The rest of a terminal's colour code, which comes along with text copied from a log.
+void SkipColourCode(std::string_view& text) {
+  std::string_view ahead = text;
+  if (!TakePrefix(ahead, "[")) return;
+  TakeAnyOf(ahead, "0123456789;");
+  if (TakePrefix(ahead, "m")) text = ahead;
+}
+
 }  // namespace
 
 std::optional<char32_t> TakeCodePoint(std::string_view& text) {
@@ -43,6 +52,7 @@ std::optional<char32_t> TakeCodePoint(std::string_view& text) {
   const auto length = static_cast<int32_t>(std::min<size_t>(text.size(), U8_MAX_LENGTH));
   int32_t used = 0;
   UChar32 code = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro.
   U8_NEXT(bytes, used, length, code);
   text.remove_prefix(used);
   if (code < 0) return std::nullopt;
@@ -75,6 +85,7 @@ std::string CleanText(std::string_view text) {
   while (!text.empty()) {
     const char32_t code = TakeCodePoint(text).value_or(kReplacement);
     if (code == '\r' && text.starts_with('\n')) continue;
+    if (code == '\x1B') SkipColourCode(text);
     if (IsSpace(code)) {
       if (!clean.empty()) clean += code == '\n' || code == '\r' ? '\n' : ' ';
     } else if (!IsInvisible(code)) {
@@ -110,7 +121,7 @@ std::string OneLine(std::string_view text) {
 std::string NameKey(std::string_view name) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* folder = icu::Normalizer2::getNFKCCasefoldInstance(status);
-  if (U_FAILURE(status)) throw Error(ErrorKind::kSystem, "cannot load ICU's Unicode data");
+  if (U_FAILURE(status) != 0) throw Error(ErrorKind::kSystem, "cannot load ICU's Unicode data");
   std::string key;
   folder->normalize(icu::UnicodeString::fromUTF8(OneLine(name)), status).toUTF8String(key);
   return key;
