@@ -24,4 +24,16 @@ class Error : public std::runtime_error {
   ErrorKind kind_;
 };
 
+// Anything that is not an Error counts as the machine's fault.
+inline ErrorKind KindOf(const std::exception& error) {
+  const auto* ours = dynamic_cast<const Error*>(&error);
+  return ours != nullptr ? ours->kind() : ErrorKind::kSystem;
+}
+
+inline Error NewerFormatError(const std::string& subject, int found, int newest_known) {
+  return {ErrorKind::kNewerFormat, subject + " has format version " + std::to_string(found) +
+                                       ", and this release reads up to " +
+                                       std::to_string(newest_known) + "; upgrade Cineloom"};
+}
+
 }  // namespace cineloom

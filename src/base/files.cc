@@ -114,6 +114,22 @@ std::string ReadFile(const fs::path& path, int64_t max_bytes) {
   return file.Read(0, file.size());
 }
 
+bool FileExists(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+bool IsFolder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+void RemoveTree(const fs::path& path) {
+  std::error_code error;
+  fs::remove_all(path, error);
+  if (error) Fail(ErrorKind::kSystem, "remove", path, error.message());
+}
+
 std::vector<fs::path> ListFolder(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;
@@ -163,7 +179,7 @@ void PublishFile(const fs::path& path, std::string_view bytes) {
 }
 
 void RemovePendingFiles(const fs::path& folder) {
-  if (!fs::is_directory(folder)) return;
+  if (!IsFolder(folder)) return;
   for (const fs::path& path : ListFolder(folder)) {
     if (path.filename().native().starts_with(kPendingPrefix)) unlink(path.c_str());
   }

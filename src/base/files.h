@@ -36,6 +36,13 @@ class InputFile {
 // Reads a whole file; one larger than `max_bytes` is refused unread.
 std::string ReadFile(const std::filesystem::path& path, int64_t max_bytes = int64_t{1} << 30);
 
+// Unlike std::filesystem's, these never throw: what cannot be reached does not exist.
+bool FileExists(const std::filesystem::path& path);
+bool IsFolder(const std::filesystem::path& path);
+
+// Removes a file or a whole folder, if it is there.
+void RemoveTree(const std::filesystem::path& path);
+
 // The entries of a folder, sorted by name.
 std::vector<std::filesystem::path> ListFolder(const std::filesystem::path& folder);
 

@@ -1,0 +1,40 @@
+#include "media/libav.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdlib>
+#include <mutex>
+
+namespace cineloom {
+
+std::string AvErrorText(int code) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(code, text.data(), text.size());
+  return text.data();
+}
+
+void CheckAv(int code, std::string_view what, ErrorKind kind) {
+  if (code < 0) throw Error(kind, fmt::format("{}: {}", what, AvErrorText(code)));
+}
+
+void SilenceLibav() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    if (secure_getenv("CINELOOM_LIBAV_LOG") == nullptr) av_log_set_level(AV_LOG_QUIET);
+  });
+}
+
+CodecPtr OpenDecoder(const AVStream& stream, int64_t ticks_per_second) {
+  const AVCodec* codec = avcodec_find_decoder(stream.codecpar->codec_id);
+  if (codec == nullptr) return nullptr;
+  CodecPtr decoder(Allocated(avcodec_alloc_context3(codec)));
+  if (avcodec_parameters_to_context(decoder.get(), stream.codecpar) < 0) return nullptr;
+  // Units are the parallelism; a decoder's own threads would also conceal damage unrepeatably.
+  decoder->thread_count = 1;
+  decoder->pkt_timebase = {1, static_cast<int>(ticks_per_second)};
+  if (avcodec_open2(decoder.get(), codec, nullptr) < 0) return nullptr;
+  return decoder;
+}
+
+}  // namespace cineloom

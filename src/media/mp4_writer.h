@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "base/time.h"
+#include "media/picture.h"
+
+namespace cineloom {
+
+// Encodes H.264 and AAC into an MP4 file, which takes its name only when Finish succeeds. The sound
+// is one stream from start to end, as joining encoded pieces would add padding at every join.
+class Mp4Writer {
+ public:
+  Mp4Writer(const std::filesystem::path& path, int width, int height, Rational rate);
+  ~Mp4Writer();
+
+  // The next picture, from a PictureFitter for video. `key` lets players start at it.
+  void AddPicture(AVFrame& frame, bool key);
+
+  // The next samples, as AudioReader gives them.
+  void AddSound(std::span<const float> samples);
+
+  void Finish();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cineloom

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/checkpoint.h"
+
+namespace cineloom {
+
+class Memory;
+
+// Raise it with any change to what ProbeFilm finds, so that archives are made again.
+inline constexpr int kProbeVersion = 1;
+
+// Reads a film's packets once and decodes only its first picture. Gives the film's path, clock,
+// length and shape, its Media, and its embedded subtitles. Throws Error(kBadInput) for a file that
+// holds no film, or much less of one than its header promises.
+Memory ProbeFilm(const std::filesystem::path& path, const Checkpoint& checkpoint);
+
+}  // namespace cineloom

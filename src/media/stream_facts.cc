@@ -1,0 +1,107 @@
+#include "media/stream_facts.h"
+
+extern "C" {
+#include <libavutil/display.h>
+}
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <span>
+#include <tuple>
+
+#include "media/embedded_subtitles.h"
+#include "schema/memory.pb.h"
+
+namespace cineloom {
+namespace {
+
+void DescribeOrientation(const AVStream& video, const AVFrame& first, Media& media) {
+  std::array<int32_t, 9> matrix{};
+  const AVPacketSideData* of_stream =
+      av_packet_side_data_get(video.codecpar->coded_side_data, video.codecpar->nb_coded_side_data,
+                              AV_PKT_DATA_DISPLAYMATRIX);
+  const AVFrameSideData* of_frame = av_frame_get_side_data(&first, AV_FRAME_DATA_DISPLAYMATRIX);
+  if (of_stream != nullptr && of_stream->size >= sizeof matrix) {
+    std::memcpy(matrix.data(), of_stream->data, sizeof matrix);
+  } else if (of_frame != nullptr && of_frame->size >= sizeof matrix) {
+    std::memcpy(matrix.data(), of_frame->data, sizeof matrix);
+  } else {
+    return;
+  }
+  media.set_mirrored(int64_t{matrix[0]} * matrix[4] < int64_t{matrix[1]} * matrix[3]);
+  av_display_matrix_flip(matrix.data(), media.mirrored() ? 1 : 0, 0);
+  const double counterclockwise = av_display_rotation_get(matrix.data());
+  if (std::isnan(counterclockwise)) return;
+  media.set_rotation(static_cast<int>(4 - std::lround(counterclockwise / 90)) % 4 * 90);
+}
+
+}  // namespace
+
+bool IsHdr(const AVFrame& frame) {
+  return frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67;
+}
+
+void DescribePicture(AVFormatContext& input, AVStream& video, AVFrame& first, Film& film,
+                     Media& media) {
+  media.set_video_stream(video.index);
+  media.set_video_codec(avcodec_get_name(video.codecpar->codec_id));
+  media.set_interlaced((first.flags & AV_FRAME_FLAG_INTERLACED) != 0);
+  media.set_hdr(IsHdr(first));
+  DescribeOrientation(video, first, media);
+
+  const AVRational pixel = av_guess_sample_aspect_ratio(&input, &video, &first);
+  const int64_t stretched =
+      pixel.num > 0 ? av_rescale(first.width, pixel.num, pixel.den) : first.width;
+  const int width = static_cast<int>(std::clamp<int64_t>(stretched, 1, int64_t{first.width} * 4));
+  const bool turned = media.rotation() % 180 != 0;
+  film.set_display_width(turned ? first.height : width);
+  film.set_display_height(turned ? width : first.height);
+}
+
+Rational UsualRate(AVFormatContext& input, AVStream& video, Time usual_step, bool interlaced) {
+  const double step = usual_step.Seconds();
+  // Matroska rounds times to milliseconds.
+  const auto agrees = [](double a, double b) { return std::abs(a - b) <= 0.001 + 0.005 * a; };
+  for (const AVRational stated :
+       {av_guess_frame_rate(&input, &video, nullptr), video.avg_frame_rate}) {
+    if (stated.num <= 0 || stated.den <= 0) continue;
+    const double period = av_q2d(av_inv_q(stated));
+    // Interlaced pictures may come as a packet for each field.
+    if (step == 0 || agrees(period, step) || (interlaced && agrees(period, 2 * step))) {
+      return {stated.num, stated.den};
+    }
+  }
+  if (step == 0) return {25, 1};
+  const AVRational measured = av_d2q(1 / step, 100'000);
+  return {std::max(measured.num, 1), std::max(measured.den, 1)};
+}
+
+bool DescribeSound(const AVFormatContext& input, Media& media) {
+  constexpr int kAside = AV_DISPOSITION_COMMENT | AV_DISPOSITION_VISUAL_IMPAIRED |
+                         AV_DISPOSITION_DESCRIPTIONS | AV_DISPOSITION_KARAOKE;
+  const auto rank = [](const AVStream& stream) {
+    return std::tuple{(stream.disposition & kAside) == 0,
+                      (stream.disposition & AV_DISPOSITION_DEFAULT) != 0};
+  };
+  const AVStream* best = nullptr;
+  bool any = false;
+  for (const AVStream* stream : std::span(input.streams, input.nb_streams)) {
+    const AVCodecParameters& codec = *stream->codecpar;
+    if (codec.codec_type != AVMEDIA_TYPE_AUDIO) continue;
+    any = true;
+    const bool usable = avcodec_find_decoder(codec.codec_id) != nullptr && codec.sample_rate > 0 &&
+                        codec.ch_layout.nb_channels > 0;
+    if (usable && (best == nullptr || rank(*stream) > rank(*best))) best = stream;
+  }
+  media.set_audio_stream(best == nullptr ? -1 : best->index);
+  if (best == nullptr) return !any;
+  media.set_audio_codec(avcodec_get_name(best->codecpar->codec_id));
+  media.set_sample_rate(best->codecpar->sample_rate);
+  media.set_channels(best->codecpar->ch_layout.nb_channels);
+  media.set_audio_language(StreamLanguage(*best));
+  return true;
+}
+
+}  // namespace cineloom

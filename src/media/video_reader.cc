@@ -1,0 +1,162 @@
+#include "media/video_reader.h"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "base/files.h"
+#include "base/time.h"
+#include "media/demuxer.h"
+#include "schema/memory.pb.h"
+
+namespace cineloom {
+
+class VideoReader::State {
+ public:
+  State(const Film& film, const Media& media)
+      : film_(film),
+        media_(media),
+        demuxer_(film, media, media.video_stream()),
+        decoder_(OpenDecoder(demuxer_.stream(), film.ticks_per_second())),
+        usual_step_(
+            Time{1, {media.rate_den(), media.rate_num()}}.In({1, film.ticks_per_second()})) {
+    if (!decoder_) {
+      throw Error(ErrorKind::kBadInput, "cannot decode the picture of " + Printable(film.path()));
+    }
+  }
+
+  void Seek(int64_t start_ticks, int64_t end_ticks) {
+    start_ = start_ticks;
+    end_ = end_ticks;
+    // A seek can land late, and a key frame can need several more before a picture is whole. So
+    // check the first picture, and back off ever further until it comes in time.
+    int point = demuxer_.SeekPointFor(start_ticks);
+    for (int step = 1;; step *= 2) {
+      ahead_ = StartAt(point) ? Decode() : std::nullopt;
+      if (point == 0 || (ahead_ && ahead_->ticks <= start_ticks)) return;
+      point = std::max(point - step, 0);
+    }
+  }
+
+  std::optional<Picture> Next() {
+    std::optional<Picture> picture = std::exchange(ahead_, std::nullopt);
+    if (!picture) picture = Decode();
+    while (picture && picture->ticks < start_) picture = Decode();
+    if (picture && picture->ticks >= end_) return std::nullopt;
+    return picture;
+  }
+
+  int64_t damaged() const { return damaged_ + demuxer_.damaged(); }
+
+ private:
+  bool StartAt(int point) {
+    avcodec_flush_buffers(decoder_.get());
+    queue_.clear();
+    needed_ = 0;
+    exhausted_ = false;
+    last_ticks_.reset();
+    from_start_ = point == 0;
+    if (!demuxer_.Seek(point)) return false;
+    if (point == 0) return true;
+    // Pass over whatever comes before the key frame, without decoding it.
+    const int64_t key_ticks = media_.seek_points(point).ticks();
+    while (PacketPtr packet = demuxer_.Next()) {
+      if ((packet->flags & AV_PKT_FLAG_KEY) != 0 &&
+          (packet->pts == AV_NOPTS_VALUE || packet->pts >= key_ticks)) {
+        queue_.push_back(std::move(packet));
+        needed_ = 1;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // Null once the range needs no more. A packet shown after the range waits in the queue, and is
+  // decoded only if a later one that falls inside the range may refer to it.
+  PacketPtr NextNeededPacket() {
+    // No codec reorders further than this.
+    constexpr size_t kMaxReorder = 32;
+    while (needed_ == 0 && !exhausted_) {
+      PacketPtr packet = demuxer_.Next();
+      if (!packet) {
+        exhausted_ = true;
+        break;
+      }
+      const bool later = packet->pts != AV_NOPTS_VALUE && packet->pts >= end_;
+      exhausted_ = later && (packet->dts >= end_ || queue_.size() >= kMaxReorder);
+      queue_.push_back(std::move(packet));
+      if (!later) needed_ = queue_.size();
+    }
+    if (needed_ == 0) return nullptr;
+    --needed_;
+    PacketPtr packet = std::move(queue_.front());
+    queue_.pop_front();
+    return packet;
+  }
+
+  // The frame's time, or nothing if it has no place in the film.
+  std::optional<int64_t> TimeOf(const AVFrame& frame) const {
+    const int64_t ticks = frame.best_effort_timestamp;
+    if (ticks == AV_NOPTS_VALUE || ticks > film_.duration_ticks() + film_.ticks_per_second()) {
+      if (last_ticks_) return *last_ticks_ + usual_step_;
+      return from_start_ ? std::optional<int64_t>(0) : std::nullopt;
+    }
+    if (last_ticks_ && ticks <= *last_ticks_) return std::nullopt;
+    return ticks;
+  }
+
+  std::optional<Picture> Decode() {
+    FramePtr frame = NewFrame();
+    while (true) {
+      const int code = avcodec_receive_frame(decoder_.get(), frame.get());
+      if (code == AVERROR_EOF) return std::nullopt;
+      if (code == AVERROR(ENOMEM)) throw std::bad_alloc();
+      if (code < 0) {
+        if (code != AVERROR(EAGAIN)) ++damaged_;
+        const int sent = avcodec_send_packet(decoder_.get(), NextNeededPacket().get());
+        if (sent == AVERROR_EOF) return std::nullopt;
+        // Pictures that refer to what came before a seek are refused too, and that is no damage.
+        if (sent < 0 && last_ticks_) ++damaged_;
+        continue;
+      }
+      const std::optional<int64_t> ticks = TimeOf(*frame);
+      if (!ticks) continue;
+      last_ticks_ = ticks;
+      if (frame->decode_error_flags != 0 && *ticks >= start_) ++damaged_;
+      frame->sample_aspect_ratio =
+          av_guess_sample_aspect_ratio(&demuxer_.input(), &demuxer_.stream(), frame.get());
+      return Picture{std::move(frame), *ticks};
+    }
+  }
+
+  const Film& film_;
+  const Media& media_;
+  Demuxer demuxer_;
+  CodecPtr decoder_;
+  int64_t usual_step_;
+
+  int64_t start_ = 0;
+  int64_t end_ = 0;
+  std::deque<PacketPtr> queue_;
+  size_t needed_ = 0;
+  bool exhausted_ = false;
+  bool from_start_ = true;
+  std::optional<Picture> ahead_;
+  std::optional<int64_t> last_ticks_;
+  int64_t damaged_ = 0;
+};
+
+VideoReader::VideoReader(const Film& film, const Media& media)
+    : state_(std::make_unique<State>(film, media)) {}
+
+VideoReader::~VideoReader() = default;
+
+void VideoReader::Seek(int64_t start_ticks, int64_t end_ticks) {
+  state_->Seek(start_ticks, end_ticks);
+}
+
+std::optional<Picture> VideoReader::Next() { return state_->Next(); }
+
+int64_t VideoReader::damaged() const { return state_->damaged(); }
+
+}  // namespace cineloom

@@ -1,0 +1,120 @@
+#include "perceive/watch.h"
+
+#include <algorithm>
+
+#include "base/record_file.h"
+#include "compute/cell_kernels.h"
+#include "compute/shrink.h"
+#include "media/plane_reader.h"
+#include "media/still_encoder.h"
+#include "media/video_reader.h"
+#include "perceive/bars.h"
+#include "schema/memory.pb.h"
+#include "schema/unit.pb.h"
+#include "schema/watch.pb.h"
+
+namespace cineloom {
+namespace {
+
+constexpr int kFramesPerBatch = 256;
+
+void LimitRange(std::span<uint8_t> cells, int span) {
+  for (uint8_t& cell : cells) cell = static_cast<uint8_t>(16 + (cell * span + 127) / 255);
+}
+
+// Picks the pictures that may become key frames. Shots are not known yet, so it takes one soon
+// after every jump in the picture, and others at intervals; nearly every shot then has some.
+class StillSampler {
+ public:
+  explicit StillSampler(int64_t ticks_per_second) : ticks_per_second_(ticks_per_second) {}
+
+  bool Wants(const Signature& signature, int64_t ticks) {
+    const bool first = frames_since_still_ < 0;
+    const int step = first ? 0 : SumOfDifferences(signature.luma, previous_.luma);
+    constexpr int kLeastJump = 5 * Signature::kWidth * Signature::kHeight;
+    if (countdown_ == 0 && step > kLeastJump && step > *std::ranges::max_element(steps_) * 5 / 4) {
+      countdown_ = kFramesAfterJump + 1;
+    }
+    std::ranges::rotate(steps_, steps_.begin() + 1);
+    steps_.back() = step;
+    previous_ = signature;
+
+    const bool after_jump = countdown_ > 0 && --countdown_ == 0;
+    const bool due = ++frames_since_still_ >= kLeastFramesApart &&
+                     ticks - still_ticks_ >= kSecondsApart * ticks_per_second_;
+    if (!first && !after_jump && !due) return false;
+    frames_since_still_ = 0;
+    still_ticks_ = ticks;
+    return true;
+  }
+
+ private:
+  // The first frames of a shot are often blurred, or mixed with the last shot.
+  static constexpr int kFramesAfterJump = 3;
+  static constexpr int kSecondsApart = 2;
+  static constexpr int kLeastFramesApart = 48;
+
+  int64_t ticks_per_second_;
+  Signature previous_;
+  // Enough to span the repeated frames of animation.
+  std::array<int, 3> steps_{};
+  int countdown_ = 0;
+  int frames_since_still_ = -1;
+  int64_t still_ticks_ = 0;
+};
+
+}  // namespace
+
+Signature Sign(const YuvPlanes& planes) {
+  Signature signature;
+  Shrink(planes.luma, Signature::kWidth, signature.luma);
+  Shrink(planes.blue, Signature::kChromaWidth, signature.blue);
+  Shrink(planes.red, Signature::kChromaWidth, signature.red);
+  if (planes.full_range) {
+    LimitRange(signature.luma, 219);
+    LimitRange(signature.blue, 224);
+    LimitRange(signature.red, 224);
+  }
+  return signature;
+}
+
+void WatchRange(const Memory& probed, const Range& range, const std::filesystem::path& file,
+                const Checkpoint& checkpoint) {
+  VideoReader reader(probed.film(), probed.media());
+  PlaneReader plane_reader(kSampledSide);
+  StillEncoder encoder(probed.film(), probed.media(), kKeyFrameSide);
+  StillSampler sampler(probed.film().ticks_per_second());
+  RecordWriter writer(file);
+  Observation batch;
+  FrameBatch& frames = *batch.mutable_frames();
+
+  reader.Seek(range.start_ticks(), range.end_ticks());
+  while (const std::optional<Picture> picture = reader.Next()) {
+    checkpoint(static_cast<double>(picture->ticks - range.start_ticks()) /
+               static_cast<double>(range.end_ticks() - range.start_ticks()));
+    if (frames.ticks_size() == kFramesPerBatch) {
+      writer.Add(batch.SerializeAsString());
+      frames.Clear();
+    }
+    const YuvPlanes planes = plane_reader.Read(*picture);
+    const Signature signature = Sign(planes);
+    frames.add_ticks(picture->ticks);
+    frames.mutable_signatures()->append(reinterpret_cast<const char*>(&signature),
+                                        sizeof signature);
+    if (!sampler.Wants(signature, picture->ticks)) continue;
+
+    Observation observation;
+    Still& still = *observation.mutable_still();
+    still.set_ticks(picture->ticks);
+    still.set_jpeg(encoder.Encode(*picture));
+    if (auto margins = MeasureMargins(planes.luma, planes.full_range)) {
+      *still.mutable_margins() = *std::move(margins);
+    }
+    writer.Add(observation.SerializeAsString());
+  }
+  frames.set_damaged(reader.damaged());
+  writer.Add(batch.SerializeAsString());
+  writer.Publish();
+}
+
+}  // namespace cineloom

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+// The stages' names, as users type them and archives store them.
+
+namespace cineloom {
+
+inline constexpr std::string_view kProbeStage = "probe";
+inline constexpr std::string_view kWatchStage = "watch";
+inline constexpr std::string_view kLinkStage = "link";
+inline constexpr std::string_view kPlanStage = "plan";
+inline constexpr std::string_view kRenderStage = "render";
+
+inline constexpr std::array kStages{kProbeStage, kWatchStage, kLinkStage, kPlanStage, kRenderStage};
+
+}  // namespace cineloom
