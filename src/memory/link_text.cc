@@ -15,6 +15,8 @@
 #include "inputs/cast_file.h"
 #include "inputs/sidecars.h"
 #include "schema/memory.pb.h"
+#include "schema/notices.h"
+#include "schema/stages.h"
 #include "subtitles/subtitle_file.h"
 #include "text/language.h"
 #include "text/utf8.h"
@@ -25,17 +27,10 @@ namespace {
 // Enough text to tell its language.
 constexpr size_t kSampleBytes = 20000;
 
-void AddNotice(Notice::Severity severity, const std::string& text, Memory& memory) {
-  Notice& notice = *memory.add_notices();
-  notice.set_severity(severity);
-  notice.set_stage("link");
-  notice.set_text(text);
-}
-
 // Returns whether it added a track.
 bool AddTrack(const SubtitleSidecar& sidecar, Memory& memory) {
   const TimedText text = ReadSubtitleFile(sidecar.path, sidecar.tags.language);
-  for (const std::string& warning : text.warnings) AddNotice(Notice::WARNING, warning, memory);
+  for (const std::string& warning : text.warnings) AddWarning(memory, kLinkStage, warning);
 
   const Rational base{1, memory.film().ticks_per_second()};
   const Time duration{memory.film().duration_ticks(), base};
@@ -55,15 +50,14 @@ bool AddTrack(const SubtitleSidecar& sidecar, Memory& memory) {
     cue.set_voice(read.voice);
   }
   if (text.cues.empty()) {
-    AddNotice(Notice::WARNING, Printable(sidecar.path) + ": it holds no cues", memory);
+    AddWarning(memory, kLinkStage, Printable(sidecar.path) + ": it holds no cues");
   } else if (outside > 5 || outside * 20 > text.cues.size()) {
     // A few are usual: translators sign after the end.
-    AddNotice(Notice::WARNING,
-              fmt::format("{}: {} of {} cues start after the film ends at {}; the file may be for "
-                          "another cut or frame rate",
-                          Printable(sidecar.path), outside, text.cues.size(),
-                          FormatClock(duration.Seconds())),
-              memory);
+    AddWarning(memory, kLinkStage,
+               fmt::format("{}: {} of {} cues start after the film ends at {}; the file may be for "
+                           "another cut or frame rate",
+                           Printable(sidecar.path), outside, text.cues.size(),
+                           FormatClock(duration.Seconds())));
   }
   if (outside == text.cues.size()) return false;
 
@@ -106,7 +100,7 @@ std::optional<int> PickDialogue(const Memory& memory, const std::vector<SidecarT
 }
 
 void AddCast(const CastFile& cast, Memory& memory) {
-  for (const std::string& warning : cast.warnings) AddNotice(Notice::WARNING, warning, memory);
+  for (const std::string& warning : cast.warnings) AddWarning(memory, kLinkStage, warning);
   Film& film = *memory.mutable_film();
   if (film.title().empty()) film.set_title(cast.title);
   if (film.aliases().empty()) film.mutable_aliases()->Add(cast.aliases.begin(), cast.aliases.end());
@@ -160,7 +154,7 @@ void LinkText(const Sidecars& sidecars, Memory& memory) {
       step();
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kBadInput) throw;
-      AddNotice(Notice::ERROR, error.what(), memory);
+      AddNotice(memory, Notice::ERROR, kLinkStage, error.what());
     }
   };
   for (const SubtitleSidecar& sidecar : sidecars.subtitles) {
@@ -180,11 +174,10 @@ void LinkText(const Sidecars& sidecars, Memory& memory) {
   Track& track = *memory.mutable_tracks(*dialogue);
   track.set_role(Track::DIALOGUE);
   if (tags[*dialogue].unknown || tags[*dialogue].commentary) {
-    AddNotice(Notice::WARNING,
-              track.source() +
-                  " gives the lines, though its name suggests that it may hold "
-                  "something else; rename or remove it if so",
-              memory);
+    AddWarning(memory, kLinkStage,
+               track.source() +
+                   " gives the lines, though its name suggests that it may hold "
+                   "something else; rename or remove it if so");
   }
   AddLines(*dialogue, memory);
 }

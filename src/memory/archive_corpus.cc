@@ -1,0 +1,80 @@
+#include "memory/archive_corpus.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "archive/archive.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "schema/memory.pb.h"
+#include "text/utf8.h"
+
+namespace cineloom {
+
+namespace fs = std::filesystem;
+
+ArchiveCorpus::ArchiveCorpus(fs::path folder) : folder_(std::move(folder)) {
+  for (const fs::path& path : ListFolder(folder_)) {
+    std::string id = path.stem();
+    if (path.extension() == kArchiveExtension && !id.starts_with('.') && IsValidUtf8(id) &&
+        !IsFolder(path)) {
+      ids_.push_back(std::move(id));
+    }
+  }
+  std::ranges::sort(ids_);
+}
+
+std::shared_ptr<const Memory> ArchiveCorpus::Recall(const std::string& film_id) const {
+  const fs::path path = ArchivePath(folder_, film_id);
+  auto memory = std::make_shared<const Memory>(
+      ArchiveReader(path).ReadAllBut({Memory::kMediaFieldNumber, Memory::kFrameTicksFieldNumber}));
+  CheckMemory(*memory, path);
+  return memory;
+}
+
+std::vector<int64_t> ArchiveCorpus::FrameTicks(const std::string& film_id) const {
+  const Memory memory =
+      ArchiveReader(ArchivePath(folder_, film_id)).ReadOnly({Memory::kFrameTicksFieldNumber});
+  return {memory.frame_ticks().begin(), memory.frame_ticks().end()};
+}
+
+std::string ArchiveCorpus::Key() const {
+  KeyBuilder key;
+  for (const std::string& id : ids_) {
+    std::error_code ignored;
+    const fs::path path = ArchivePath(folder_, id);
+    key.Add(id)
+        .Add(static_cast<int64_t>(fs::file_size(path, ignored)))
+        .Add(fs::last_write_time(path, ignored).time_since_epoch().count());
+  }
+  return key.Finish();
+}
+
+void CheckMemory(const Memory& memory, const fs::path& archive) {
+  const auto within = [](int index, int count) { return index >= 0 && index < count; };
+  const bool sound =
+      memory.film().ticks_per_second() > 0 && memory.shots_size() > 0 &&
+      std::ranges::all_of(
+          memory.key_frames(),
+          [&](const KeyFrame& frame) { return within(frame.shot(), memory.shots_size()); }) &&
+      std::ranges::all_of(memory.events(),
+                          [&](const Event& event) {
+                            return within(event.first_shot(), memory.shots_size()) &&
+                                   within(event.shot_count() - 1,
+                                          memory.shots_size() - event.first_shot());
+                          }) &&
+      std::ranges::all_of(
+          memory.cues(),
+          [&](const Cue& cue) { return within(cue.track(), memory.tracks_size()); }) &&
+      std::ranges::all_of(memory.lines(), [&](const Line& line) {
+        return line.character() == -1 || within(line.character(), memory.characters_size());
+      });
+  if (!sound) {
+    throw Error(ErrorKind::kBadInput,
+                "cannot read " + Printable(archive) +
+                    ": its parts do not fit together; analyse its film again");
+  }
+}
+
+}  // namespace cineloom
