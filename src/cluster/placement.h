@@ -1,0 +1,19 @@
+#pragma once
+
+namespace cineloom {
+
+// Where a launcher (mpirun or srun) says that this process stands. Reading it needs no MPI.
+struct Placement {
+  bool launched = false;
+  int rank = 0;
+  int size = 1;
+  // The ranks on this node; 0 when the launcher does not say.
+  int local_size = 1;
+};
+
+Placement FindPlacement();
+
+// This rank's fair part of the cores that its node, its cgroup and Slurm allow.
+int DefaultThreads(const Placement& placement);
+
+}  // namespace cineloom
