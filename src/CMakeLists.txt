@@ -6,21 +6,39 @@ target_link_libraries(cineloom_schema PUBLIC protobuf::libprotobuf)
 
 cineloom_layer(base LINKS PkgConfig::xxhash Threads::Threads)
 cineloom_layer(text USES base LINKS ICU::uc ICU::i18n PkgConfig::uchardet)
-cineloom_layer(archive USES base schema LINKS HighFive::HighFive)
+cineloom_layer(archive USES base schema text LINKS HighFive::HighFive)
 cineloom_layer(compute USES base LINKS hwy::hwy)
 cineloom_layer(subtitles USES base schema text)
 cineloom_layer(inputs USES base schema text subtitles
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(media USES base schema text compute subtitles LINKS PkgConfig::libav)
-cineloom_layer(cluster USES base schema LINKS ${CMAKE_DL_LIBS})
+cineloom_layer(cluster USES base schema text LINKS ${CMAKE_DL_LIBS})
 cineloom_layer(perceive USES base schema compute media)
-cineloom_layer(memory USES base schema text archive subtitles inputs perceive)
+cineloom_layer(memory USES base schema text archive subtitles inputs media perceive
+  LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json)
-cineloom_layer(render USES base schema media timeline)
+cineloom_layer(render USES base schema subtitles media timeline)
 cineloom_layer(agents USES base schema text memory timeline LINKS yaml-cpp::yaml-cpp)
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-cineloom_embed(cineloom_agents configs/vocabulary.yaml)
 cineloom_layer(pipeline USES base schema text archive inputs media cluster perceive memory timeline
   render agents LINKS nlohmann_json::nlohmann_json)
-cineloom_layer(cli USES base archive memory cluster pipeline
+cineloom_layer(cli USES base schema text archive inputs memory cluster pipeline
   LINKS Boost::program_options nlohmann_json::nlohmann_json)
+
+cineloom_embed(cineloom_agents configs/vocabulary.yaml)
+set_source_files_properties(base/version.cc PROPERTIES
+  COMPILE_DEFINITIONS CINELOOM_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(cluster/launch.cc PROPERTIES
+  COMPILE_DEFINITIONS CINELOOM_MPIRUN="${MPIEXEC_EXECUTABLE}")
+
+# The program finds this at ../lib, and loads it only under a launcher.
+add_library(cineloom_mpi MODULE cluster/mpi/module.cc)
+cineloom_compile_options(cineloom_mpi)
+target_compile_definitions(cineloom_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_link_libraries(cineloom_mpi PRIVATE MPI::MPI_C)
+set_target_properties(cineloom_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_executable(cineloom cli/main.cc)
+cineloom_compile_options(cineloom)
+target_link_libraries(cineloom PRIVATE cineloom_cli fmt::fmt)
+set_target_properties(cineloom PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(cineloom cineloom_mpi)

@@ -1,0 +1,143 @@
+#include "cli/batch.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <iostream>
+#include <utility>
+
+#include "base/exit_code.h"
+#include "cluster/launch.h"
+#include "pipeline/job.h"
+#include "schema/stages.h"
+#include "text/strings.h"
+#include "text/utf8.h"
+
+namespace cineloom {
+namespace {
+
+constexpr int kMostThreads = 1024;
+constexpr int kMostRanks = 65536;
+
+// They are taken so as to say why they cannot be used, which an unknown option's error would not.
+constexpr std::array kModelServerOptions{"config", "llm-url", "llm-model", "estimate"};
+
+void CheckResources(const CommandLine& line, const Job& job) {
+  const std::string device = line.Text("device").value_or("auto");
+  if (device == "cuda") FailUsage("this release runs on the CPU only; use --device cpu or auto");
+  if (device != "auto" && device != "cpu")
+    FailUsage("--device must be auto, cpu or cuda, not " + QuoteValue(device));
+
+  for (const char* option : kModelServerOptions) {
+    if (line.Has(option))
+      FailUsage(fmt::format("--{} is for model servers, which this release does not use", option));
+  }
+  const std::string llm = line.Text("llm").value_or(job.llm);
+  if (!llm.empty() && llm != "builtin" && llm != "built-in") {
+    FailUsage(fmt::format("there is no reasoner {}; this release has only the built-in one",
+                          QuoteValue(llm)));
+  }
+  const std::string budget = line.Text("budget").value_or("0");
+  double dollars = -1;
+  const char* end = budget.data() + budget.size();
+  if (std::from_chars(budget.data(), end, dollars).ptr != end || !std::isfinite(dollars) ||
+      dollars < 0) {
+    FailUsage("--budget must be a number of US dollars, not " + QuoteValue(budget));
+  }
+}
+
+void ChooseProfile(const std::string& profile, JobSpec& spec) {
+  if (profile == "standard" || profile == "full") {
+    FailUsage(fmt::format(
+        "the profile {} needs networks that this release lacks; use the profile fast", profile));
+  }
+  if (!profile.empty() && profile != "fast")
+    FailUsage("the profile must be fast, standard or full, not " + QuoteValue(profile));
+  if (profile.empty() && !spec.films.empty()) {
+    spec.notes.emplace_back(
+        "using the profile fast, the only one in this release: no faces or voices are recognised");
+  }
+}
+
+void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
+  std::vector<std::string> names = job.stages;
+  if (const std::optional<std::string> given = line.Text("stages")) {
+    names.clear();
+    for (const std::string_view name : Split(*given, ',')) names.emplace_back(name);
+  }
+  if (names.empty()) names.assign(kStages.begin(), kStages.end());
+  for (const std::string& name : names) {
+    const std::string stage = AsciiLower(Trim(name));
+    if (std::ranges::count(kStages, stage) == 0) {
+      FailUsage(fmt::format("this release has no stage {}; it has {}", QuoteValue(name),
+                            fmt::join(kStages, ", ")));
+    }
+    spec.stages.insert(stage);
+  }
+  if (line.Has("plan-only")) spec.stages.erase(std::string(kRenderStage));
+
+  const auto has = [&](std::string_view stage) { return spec.stages.contains(stage); };
+  if (!has(kProbeStage) && !has(kWatchStage) && !has(kLinkStage)) spec.films.clear();
+  if (!has(kPlanStage) && !has(kRenderStage)) spec.instructions.clear();
+  if (spec.films.empty() && spec.instructions.empty())
+    FailUsage("the stages given leave nothing to do");
+  if (spec.replan && !has(kPlanStage)) FailUsage("--replan needs the stage plan");
+}
+
+JobSpec MakeSpec(const CommandLine& line, const Job& job) {
+  CheckResources(line, job);
+  JobSpec spec{job.films, job.archives, job.instructions, job.out, {}, line.Has("replan"), {}};
+  ChooseStages(line, job, spec);
+  ChooseProfile(AsciiLower(line.Text("profile").value_or(job.profile)), spec);
+  return spec;
+}
+
+int RunBatch(const CommandLine& line, const std::vector<std::string>& arguments,
+             const std::function<Job(const CommandLine&)>& read_job) {
+  const Placement placement = FindPlacement();
+  const int ranks = line.Count("ranks", kMostRanks).value_or(placement.size);
+  const std::optional<int> threads = line.Count("threads", kMostThreads);
+  const auto describe = [&] { return MakeSpec(line, read_job(line)); };
+  if (ranks != placement.size) {
+    if (placement.size > 1) {
+      FailUsage(fmt::format("--ranks is {}, but the launcher started {}; leave one of them out",
+                            ranks, placement.size));
+    }
+    describe();  // A mistake is better told now than through the launcher.
+    return LaunchRanks(ranks, arguments);
+  }
+  const std::optional<JobReport> report =
+      RunJob(placement, threads.value_or(DefaultThreads(placement)), describe);
+  if (!report) return kExitDone;
+  std::cout << FormatSummary(*report);
+  if (report->stopped) return kExitStoppedEarly;
+  return report->HasFailures() ? kExitSomeFailed : kExitDone;
+}
+
+}  // namespace
+
+Command BatchCommand(Command command, std::function<Job(const CommandLine&)> read_job) {
+  command.options.insert(
+      command.options.end(),
+      {{"ranks", "N", "start N MPI ranks; or start the command with mpirun or srun yourself"},
+       {"threads", "N", "threads of each rank (default: its share of the cores)"},
+       {"stages", "A,B", fmt::format("only these of {}", fmt::join(kStages, ", "))},
+       {"device", "NAME", "auto or cpu"},
+       {"budget", "USD", ""},
+       {"models", "DIR", ""},
+       {"llm", "NAME", ""}});
+  for (const std::string option : kModelServerOptions) {
+    command.options.push_back({option, option == "estimate" ? "" : "VALUE", ""});
+  }
+  command.run = [read_job = std::move(read_job)](const CommandLine& line,
+                                                 const std::vector<std::string>& arguments) {
+    return RunBatch(line, arguments, read_job);
+  };
+  return command;
+}
+
+}  // namespace cineloom

@@ -1,0 +1,86 @@
+#include <filesystem>
+
+#include "base/files.h"
+#include "cli/batch.h"
+#include "inputs/instruction_file.h"
+
+namespace cineloom {
+namespace {
+
+Option ProfileOption() {
+  return {"profile", "NAME", "fast: shots, key frames, subtitle lines and events"};
+}
+Option PlanOnlyOption() { return {"plan-only", "", "choose the clips, and render nothing"}; }
+Option ReplanOption() { return {"replan", "", "plan again, and replace finished edits"}; }
+
+Job AnalyzeJob(const CommandLine& line) {
+  if (line.operands().empty()) FailUsage("give at least one film or folder; see --help");
+  Job job;
+  job.films.assign(line.operands().begin(), line.operands().end());
+  job.archives = line.Required("out");
+  return job;
+}
+
+Job CompileJob(const CommandLine& line) {
+  Job job;
+  job.archives = line.Operand("ARCHIVES");
+  job.out = line.Required("out");
+  if (line.Has("instruction") == line.Has("instructions")) {
+    FailUsage("give either --instruction TEXT or --instructions FILE");
+  }
+  if (line.Has("instruction")) {
+    job.instructions = {
+        MakeInstruction(line.Required("instruction"), line.Text("id").value_or(""))};
+  } else if (line.Has("id")) {
+    FailUsage("--id goes with --instruction; a file of instructions has its own ids");
+  } else {
+    job.instructions = ReadInstructionFile(line.Required("instructions"));
+  }
+  return job;
+}
+
+Job FileJob(const CommandLine& line) {
+  const std::filesystem::path file = line.Operand("JOB.yaml");
+  Job job = ReadJobFile(file);
+  if (job.films.empty() && job.instructions.empty())
+    FailUsage(Printable(file) + " names neither films nor instructions");
+  if (job.archives.empty()) job.archives = file.parent_path() / "archives";
+  if (job.out.empty()) job.out = file.parent_path() / "edits";
+  return job;
+}
+
+}  // namespace
+
+Command AnalyzeCommand() {
+  return BatchCommand({"analyze",
+                       "FILM_OR_FOLDER... --out ARCHIVES",
+                       "watch films, and write an archive of each",
+                       {{"out", "ARCHIVES", "the folder for the archives"}, ProfileOption()},
+                       {}},
+                      AnalyzeJob);
+}
+
+Command CompileCommand() {
+  return BatchCommand({"compile",
+                       "ARCHIVES (--instruction TEXT [--id ID] | --instructions FILE) --out EDITS",
+                       "turn instructions into videos",
+                       {{"instruction", "TEXT", "what to show"},
+                        {"id", "ID", "the edit's folder (default: made from the text)"},
+                        {"instructions", "FILE", "JSON Lines, JSON, CSV, or text with one a line"},
+                        {"out", "EDITS", "the folder for the edits"},
+                        PlanOnlyOption(),
+                        ReplanOption()},
+                       {}},
+                      CompileJob);
+}
+
+Command RunCommand() {
+  return BatchCommand({"run",
+                       "JOB.yaml",
+                       "analyse and compile as a job file says",
+                       {ProfileOption(), PlanOnlyOption(), ReplanOption()},
+                       {}},
+                      FileJob);
+}
+
+}  // namespace cineloom

@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "archive/archive.h"
+#include "base/exit_code.h"
+#include "base/time.h"
+#include "cli/command.h"
+#include "memory/archive_corpus.h"
+#include "memory/memory_json.h"
+#include "schema/memory.pb.h"
+#include "text/strings.h"
+
+namespace cineloom {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string Text(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+std::string FormatHead(const Json& memory) {
+  const Json& film = memory["film"];
+  std::string text = Text(film["id"]);
+  if (!film["title"].is_null()) text += ": " + Text(film["title"]);
+  if (!film["year"].is_null()) text += " (" + Text(film["year"]) + ")";
+  text += fmt::format("\n  file       {}\n", Text(film["path"]));
+  text +=
+      fmt::format("  picture    {}, {}x{}, {:.5g} fps, {}\n", FormatClock(film["duration"]),
+                  Text(film["display_width"]), Text(film["display_height"]),
+                  film["frame_rate"]["num"].get<double>() / film["frame_rate"]["den"].get<double>(),
+                  Text(film["video_codec"]));
+  const Json& audio = film["audio"];
+  text += fmt::format("  sound      {}\n",
+                      audio.is_null()
+                          ? "none"
+                          : fmt::format("{}, {} Hz, {}", Counted(audio["channels"], "channel"),
+                                        Text(audio["sample_rate"]), Text(audio["codec"])));
+  for (const Json& track : memory["tracks"]) {
+    text += fmt::format("  text       {} ({}, {})\n", Text(track["source"]), Text(track["role"]),
+                        Counted(track["cues"], "cue"));
+  }
+  std::vector<std::string> names;
+  for (const Json& character : memory["characters"]) names.push_back(character["name"]);
+  if (!names.empty()) text += fmt::format("  cast       {}\n", fmt::join(names, ", "));
+  for (const Json& notice : memory["notices"])
+    text += fmt::format("  {:<10} {}\n", Text(notice["severity"]), Text(notice["text"]));
+  return text + fmt::format("  memory     {}, {}, {}\n",
+                            Counted(std::ssize(memory["events"]), "event"),
+                            Counted(std::ssize(memory["shots"]), "shot"),
+                            Counted(std::ssize(memory["lines"]), "line"));
+}
+
+// Numbered from 1, as instructions count them.
+std::string FormatEvents(const Json& memory) {
+  std::string text;
+  for (const Json& event : memory["events"]) {
+    text += fmt::format("\nscene {}  {} to {}\n", event["id"].get<int>() + 1,
+                        FormatClock(event["start"]), FormatClock(event["end"]));
+    const int first = event["first_shot"];
+    for (int index = first; index < first + event["shot_count"].get<int>(); ++index) {
+      const Json& shot = memory["shots"][index];
+      const std::string line =
+          fmt::format("shot {:<4} {:>11}  {:<8}  {}", index + 1, FormatClock(shot["start"]),
+                      Text(shot["transition"]), Text(shot["summary"]));
+      text += fmt::format("  {}\n", Trim(line));
+    }
+  }
+  return text;
+}
+
+int Inspect(const CommandLine& line, const std::vector<std::string>& /*arguments*/) {
+  const std::filesystem::path path = line.Operand("FILM.h5");
+  const ArchiveReader archive(path);
+  const Memory memory = archive.ReadAll();
+  CheckMemory(memory, path);
+  Json json = MemoryToJson(memory);
+  json["format_version"] = archive.format_version();
+  if (line.Has("json")) {
+    std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << "\n";
+  } else {
+    std::cout << FormatHead(json) << FormatEvents(json);
+  }
+  return kExitDone;
+}
+
+}  // namespace
+
+Command InspectCommand() {
+  return {"inspect",
+          "FILM.h5 [--json]",
+          "show what an archive holds",
+          {{"json", "", "print it as JSON"}},
+          Inspect};
+}
+
+}  // namespace cineloom

@@ -1,0 +1,200 @@
+#include "pipeline/edit_units.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "agents/planner.h"
+#include "archive/archive.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "memory/archive_corpus.h"
+#include "pipeline/edit_folder.h"
+#include "render/captions.h"
+#include "render/schedule.h"
+#include "render/video.h"
+#include "schema/unit.pb.h"
+#include "subtitles/srt.h"
+#include "text/utf8.h"
+
+namespace cineloom {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kUser = "user";
+
+[[noreturn]] void Fail(const std::string& cause) { throw Error(ErrorKind::kBadInput, cause); }
+
+Outcome Describe(const EditVersion& version, bool kept, bool rendered) {
+  Outcome outcome;
+  Edited& edited = *outcome.mutable_edited();
+  edited.set_kept(kept);
+  edited.set_refusal(CleanText(version.plan.refusal.value_or("")));
+  edited.set_rendered(rendered);
+  edited.set_seconds(version.plan.timeline.Seconds());
+  edited.set_clips(static_cast<int>(version.plan.timeline.clips.size()));
+  for (const std::string& warning : version.plan.warnings) edited.add_warnings(CleanText(warning));
+  return outcome;
+}
+
+// Runs `work`. If it fails, says so in result.json, unless `keep_result` or the edit is not ours to
+// touch.
+template <typename Work>
+Outcome RecordingFailure(const EditUnit& unit, bool keep_result, const Work& work) {
+  try {
+    return work();
+  } catch (const std::exception& error) {
+    const ErrorKind kind = KindOf(error);
+    if (!keep_result && kind != ErrorKind::kStopped && kind != ErrorKind::kNewerFormat) {
+      EditFolder(unit.folder()).WriteFailure(unit.instruction().text(), error.what());
+    }
+    throw;
+  }
+}
+
+// The last version, after a timeline.json that was changed by hand has become one.
+std::optional<EditVersion> CurrentVersion(const EditFolder& folder, bool replan) {
+  try {
+    std::optional<EditVersion> version = folder.LastVersion();
+    if (!version || version->plan.refusal) return version;
+    const std::optional<Timeline> on_disk = folder.ReadTimeline(version->number);
+    if (on_disk && *on_disk != version->plan.timeline) {
+      version->author = kUser;
+      version->plan = {*on_disk, std::nullopt, {}, {}};
+      folder.Append(*version);
+    }
+    return version;
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kBadInput) throw;
+    if (replan) return std::nullopt;
+    Fail(fmt::format("{}; mend it, or use --replan", error.what()));
+  }
+}
+
+bool SameRequest(const EditVersion& a, const EditVersion& b) {
+  return a.instruction == b.instruction && a.sources == b.sources;
+}
+
+// `wanted` is the version that planning would start from now.
+bool NeedsPlan(const EditFolder& folder, const std::optional<EditVersion>& last,
+               const EditVersion& wanted, bool finished) {
+  if (!last) {
+    if (!FileExists(folder.video())) return true;
+    Fail(Printable(folder.video()) + " is in the way; use another id, or --replan to replace it");
+  }
+  if (last->plan.refusal || !(finished || last->author == kUser)) {
+    return !SameRequest(*last, wanted) || last->author != wanted.author ||
+           last->corpus != wanted.corpus;
+  }
+  if (SameRequest(*last, wanted)) return false;
+  Fail(fmt::format("{} holds the edit for {}; use another id, or --replan to replace it",
+                   Printable(folder.path()), QuoteValue(last->instruction)));
+}
+
+// Makes the folder's other files agree with `version`. result.json goes first and comes back last,
+// so it never speaks for files of another version.
+Outcome BringUpToDate(const EditUnit& unit, const EditVersion& version, const EditResult& result) {
+  const EditFolder folder(unit.folder());
+  const bool current = result.version == version.number && !unit.replan();
+  const bool has_video =
+      current && result.rendered && FileExists(folder.video()) && FileExists(folder.captions());
+  const bool kept = current && result.rendered == has_video;
+  if (!kept) folder.RemoveResult();
+  if (version.plan.refusal) {
+    folder.RemoveTimeline();
+  } else {
+    if (!kept || !folder.ReadTimeline(version.number)) folder.WriteTimeline(version);
+    if (unit.will_render() && !has_video) {
+      Outcome outcome;
+      outcome.set_needs_render(true);
+      return outcome;
+    }
+  }
+  if (!kept) {
+    folder.RemoveVideo();
+    folder.WriteResult(version, /*rendered=*/false);
+  }
+  return Describe(version, kept, has_video);
+}
+
+Memory ReadSource(const fs::path& archive, const std::string& fingerprint) {
+  Memory memory = ArchiveReader(archive).ReadAllBut({Memory::kCuesFieldNumber});
+  CheckMemory(memory, archive);
+  const fs::path film = memory.film().path();
+  if (memory.film().fingerprint() != fingerprint) {
+    Fail(Printable(archive) + " is now of another film than the edit was planned on; use --replan");
+  }
+  if (!FileExists(film)) {
+    Fail(fmt::format(
+        "cannot find {}; if it has moved, analyse it in its new place, which decodes nothing again",
+        Printable(film)));
+  }
+  if (FingerprintFile(film) != fingerprint)
+    Fail(Printable(film) + " has changed since it was analysed; analyse it again");
+  return memory;
+}
+
+}  // namespace
+
+EditUnits::EditUnits() = default;
+
+EditUnits::~EditUnits() = default;
+
+void EditUnits::OpenCorpus(const EditUnit& unit) {
+  const std::scoped_lock lock(mutex_);
+  if (planner_) return;
+  const auto corpus = std::make_shared<const ArchiveCorpus>(unit.archives());
+  corpus_key_ = corpus->Key();
+  planner_ = MakeBuiltInPlanner(corpus);
+}
+
+Outcome EditUnits::RunPlan(const EditUnit& unit) {
+  const EditFolder folder(unit.folder());
+  const EditResult result = folder.ReadResult();
+  const bool finished = result.status == "compiled";
+  return RecordingFailure(unit, /*keep_result=*/finished, [&] {
+    folder.Tidy();
+    OpenCorpus(unit);
+    const Instruction& instruction = unit.instruction();
+    EditVersion wanted{0,
+                       instruction.text(),
+                       {instruction.sources().begin(), instruction.sources().end()},
+                       planner_->Version(),
+                       corpus_key_,
+                       {}};
+    const std::optional<EditVersion> last = CurrentVersion(folder, unit.replan());
+    const bool needs_plan = unit.replan() || NeedsPlan(folder, last, wanted, finished);
+    if (last && !needs_plan) return BringUpToDate(unit, *last, result);
+    if (!unit.may_plan()) Fail("it needs the stage plan, which this job leaves out");
+    wanted.plan = planner_->MakePlan(instruction);
+    const bool unchanged = last && SameRequest(*last, wanted) && last->author == wanted.author &&
+                           last->corpus == wanted.corpus;
+    if (unchanged) return BringUpToDate(unit, *last, result);
+    folder.Append(wanted);
+    return BringUpToDate(unit, wanted, {});
+  });
+}
+
+Outcome EditUnits::RunRender(const EditUnit& unit, const Checkpoint& checkpoint) {
+  return RecordingFailure(unit, /*keep_result=*/false, [&] {
+    const EditFolder folder(unit.folder());
+    const std::optional<EditVersion> version = folder.LastVersion();
+    if (!version) Fail(Printable(folder.path()) + " has lost its history; run the command again");
+    const Timeline& timeline = version->plan.timeline;
+    Sources sources;
+    for (const Clip& clip : timeline.clips) {
+      if (sources.contains(clip.film)) continue;
+      sources[clip.film] =
+          ReadSource(ArchivePath(unit.archives(), clip.film), timeline.fingerprints.at(clip.film));
+    }
+    const Schedule schedule = MakeSchedule(timeline, sources);
+    RenderVideo(schedule, folder.video(), checkpoint);
+    PublishFile(folder.captions(), FormatSrt(CaptionsFor(schedule)));
+    folder.WriteResult(*version, /*rendered=*/true);
+    return Describe(*version, /*kept=*/false, /*rendered=*/true);
+  });
+}
+
+}  // namespace cineloom

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace cineloom {
+
+// Where an output folder keeps what is not for users.
+std::filesystem::path WorkFolder(const std::filesystem::path& output);
+
+// A folder that this job alone writes to, for as long as this lives. A killed job leaves no lock.
+class OutputFolder {
+ public:
+  // Makes the folder, and waits for any other job that holds it. Throws Error(kUsage) if it cannot
+  // be written, and Error(kStopped) on a signal.
+  explicit OutputFolder(std::filesystem::path path);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  void WriteStatus(std::string_view json) const;
+
+ private:
+  std::filesystem::path path_;
+  int lock_ = -1;
+};
+
+}  // namespace cineloom

@@ -1,0 +1,115 @@
+#include "pipeline/report.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "base/files.h"
+#include "base/time.h"
+#include "text/strings.h"
+
+namespace cineloom {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using State = ItemReport::State;
+
+struct StateName {
+  State state;
+  const char* key;
+  const char* words;
+};
+
+constexpr std::array<StateName, 5> kStateNames{
+    {{State::kMade, "made", "made"},
+     {State::kKept, "kept", "already done"},
+     {State::kRefused, "refused", "refused"},
+     {State::kFailed, "failed", "failed"},
+     {State::kUnfinished, "unfinished", "not finished"}}};
+
+int64_t CountOf(const PhaseReport& phase, State state) {
+  return std::ranges::count(phase.items, state, &ItemReport::state);
+}
+
+std::string ItemLines(const PhaseReport& phase, const ItemReport& item) {
+  std::string text =
+      item.state == State::kRefused
+          ? fmt::format("  refused {}: {}\n", item.id, item.detail)
+          : fmt::format("  {}  ({})\n", Printable((phase.folder / item.output).lexically_normal()),
+                        item.detail);
+  for (const std::string& warning : item.warnings)
+    text += fmt::format("    warning: {}\n", warning);
+  return text;
+}
+
+std::string PhaseSummary(const PhaseReport& phase, std::string_view noun) {
+  std::vector<std::string> counts;
+  for (const StateName& name : kStateNames) {
+    const int64_t count = CountOf(phase, name.state);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, name.words));
+  }
+  std::string text = fmt::format("{} in {}: {}\n", Counted(std::ssize(phase.items), noun),
+                                 FormatDuration(phase.seconds), fmt::join(counts, ", "));
+  // Among thousands of items, only those with something to say deserve a line.
+  constexpr int kMostPlainLines = 20;
+  int plain = 0;
+  for (const ItemReport& item : phase.items) {
+    if (item.state == State::kFailed || item.state == State::kUnfinished) continue;
+    const bool notable = item.state == State::kRefused || !item.warnings.empty();
+    if (notable || ++plain <= kMostPlainLines) text += ItemLines(phase, item);
+  }
+  if (plain > kMostPlainLines) {
+    text += fmt::format("  and {} more in {}\n", plain - kMostPlainLines, Printable(phase.folder));
+  }
+  for (const ItemReport& item : phase.items) {
+    for (const std::string& cause : item.failures) {
+      text += fmt::format("  {} {}: {}\n", item.state == State::kFailed ? "failed" : "incomplete",
+                          item.id, cause);
+    }
+  }
+  return text;
+}
+
+Json PhaseStatus(const PhaseReport& phase) {
+  Json json{{"total", phase.items.size()}};
+  for (const StateName& name : kStateNames) json[name.key] = CountOf(phase, name.state);
+  json["seconds"] = phase.seconds;
+  json["units_run"] = phase.units_run;
+  json["failures"] = Json::array();
+  for (const ItemReport& item : phase.items) {
+    for (const std::string& cause : item.failures)
+      json["failures"].push_back({{"id", item.id}, {"cause", cause}});
+  }
+  return json;
+}
+
+}  // namespace
+
+bool JobReport::HasFailures() const {
+  const auto failed = [](const std::optional<PhaseReport>& phase) {
+    return phase && std::ranges::any_of(phase->items, [](const ItemReport& item) {
+             return !item.failures.empty();
+           });
+  };
+  return failed(films) || failed(edits);
+}
+
+std::string FormatSummary(const JobReport& report) {
+  std::string text;
+  if (report.films) text += PhaseSummary(*report.films, "film");
+  if (report.edits) text += PhaseSummary(*report.edits, "edit");
+  if (report.stopped) text += "Stopped by a signal. Run the same command to go on.\n";
+  return text;
+}
+
+std::string FormatStatus(const JobReport& report, std::string_view state) {
+  Json json{{"state", state}, {"notes", report.notes}};
+  if (report.films) json["films"] = PhaseStatus(*report.films);
+  if (report.edits) json["edits"] = PhaseStatus(*report.edits);
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace cineloom

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cineloom {
+
+// How one film or instruction ended.
+struct ItemReport {
+  enum class State {
+    kUnfinished,  // The job was stopped, or left out a stage.
+    kMade,
+    kKept,  // An earlier run made it.
+    kRefused,
+    kFailed,
+  };
+
+  std::string id;
+  State state = State::kUnfinished;
+  // What was made, from the output folder, and a few words on it or the reason for a refusal.
+  std::filesystem::path output;
+  std::string detail;
+  std::vector<std::string> warnings;
+  // An item that was made has some too, if a file that belongs to it could not be used.
+  std::vector<std::string> failures;
+};
+
+// The analysis of a job's films, or the compiling of its instructions.
+struct PhaseReport {
+  std::filesystem::path folder;
+  std::vector<ItemReport> items;
+  // By stage.
+  std::map<std::string, int> units_run;
+  double seconds = 0;
+};
+
+struct JobReport {
+  std::optional<PhaseReport> films;
+  std::optional<PhaseReport> edits;
+  std::vector<std::string> notes;
+  bool stopped = false;
+
+  bool HasFailures() const;
+};
+
+// For people: what was made and where, and every failure with its cause.
+std::string FormatSummary(const JobReport& report);
+
+// The content of status.json.
+std::string FormatStatus(const JobReport& report, std::string_view state);
+
+}  // namespace cineloom
