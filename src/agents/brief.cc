@@ -72,6 +72,10 @@ class Reader {
     bool own_length = false;
     // A colon follows it.
     bool heading = false;
+    // Its own clause names its films.
+    bool own_films = false;
+    // It is a number that goes on with the list before it, as in "shots 3, 1".
+    bool listed = false;
     // Takes no more parts.
     bool closed = false;
   };
@@ -92,6 +96,11 @@ class Reader {
     link_ = std::max(link_, clause.link);
     if (clause.place != Place::kAnywhere) place_ = clause.place;
     if (leading || request.vague) UseFilms(draft.stage.films, request.vague);
+    draft.own_films = !draft.stage.films.empty();
+    draft.listed = request.position && previous != nullptr && previous->position &&
+                   link_ < Link::kColon &&
+                   !Any(clause.tokens, Role::kShot, Role::kScene, Role::kTimeRange);
+    if (draft.listed) ShareFilms(draft);
     if (draft.stage.films.empty()) draft.stage.films = films_;
     if (reverse) reversed_after_ = drafts_.size() + (request.vague ? 0 : 1);
 
@@ -229,6 +238,19 @@ class Reader {
     films_.insert(films_.end(), films.begin(), films.end());
     for (Draft& draft : drafts_) {
       if (apart && draft.stage.films.empty()) draft.stage.films = films;
+    }
+  }
+
+  // A film that is named at either end of a list of numbers holds for all of them.
+  void ShareFilms(Draft& draft) {
+    if (!draft.own_films) {
+      draft.stage.films = drafts_.back().stage.films;
+      return;
+    }
+    for (auto earlier = drafts_.rbegin(); earlier != drafts_.rend() && !earlier->own_films;
+         ++earlier) {
+      earlier->stage.films = draft.stage.films;
+      if (!earlier->listed) return;
     }
   }
 

@@ -127,8 +127,13 @@ Token ReadPhrase(const Words& words, size_t at) {
 bool IsPlausibleTitle(const Tokens& before, const Token& title, const Token& after) {
   if (title.words.size() > 1) return true;
   const size_t last = before.size() - 1;
-  if (!ReadPhrase(title.words, 0).words.empty()) {
-    return Is(before, last, Role::kFrom, Role::kFilm) && !after.IsSubject();
+  if (const Token plain = ReadPhrase(title.words, 0); !plain.words.empty()) {
+    // "Shot 3 of", "the last shot of".
+    const bool counted =
+        Is(before, last, Role::kOf, Role::kSource) && !plain.Is(Role::kEach, Role::kArticle) &&
+        (Is(before, last - 1, Role::kNumber) ||
+         (Is(before, last - 1, Role::kShot) && Is(before, last - 2, Role::kOrdinal, Role::kEvery)));
+    return (counted || Is(before, last, Role::kFrom, Role::kFilm)) && !after.IsSubject();
   }
   if (Is(before, last, Role::kFrom, Role::kFilm, Role::kWhole) ||
       after.Is(Role::kFilm, Role::kColon, Role::kShot) ||

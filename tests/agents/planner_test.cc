@@ -239,6 +239,12 @@ TEST(PlannerTest, SourcesNarrowTheFilms) {
             "Rafi is a character of desert, not of harbour");
 }
 
+TEST(PlannerTest, AFilmHoldsForAWholeListOfShots) {
+  const std::vector<TestFilm> both = {TestFilm("long", {2, 5, 9}), Desert()};
+  EXPECT_EQ(Shown(Make("shot 2 of desert, then shots 3, 1 of long", both)), "5-10 5-9 0-2");
+  EXPECT_EQ(Shown(Make("desert shots 2 and 1, then the last shot of long", both)), "5-10 0-9");
+}
+
 TEST(PlannerTest, NotKnowingIsAnErrorRatherThanARefusal) {
   EXPECT_THAT(ErrorFrom([] { Make("the owl", {TestFilm("silent", {2})}); }), HasSubstr("NAME.srt"));
   EXPECT_THAT(ErrorFrom([] { Make("骆驼", {Desert()}); }), HasSubstr("language"));
