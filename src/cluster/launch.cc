@@ -47,7 +47,6 @@ int LaunchRanks(int ranks, const std::vector<std::string>& arguments) {
   const char* chosen = secure_getenv("CINELOOM_MPIRUN");
   // Left alone, mpirun pins a rank and all its threads to one core, and refuses spare ranks.
   std::vector<std::string> command{chosen != nullptr ? chosen : CINELOOM_MPIRUN,
-                                   "--quiet",
                                    "--stdin",
                                    "none",
                                    "--bind-to",
@@ -78,12 +77,11 @@ int LaunchRanks(int ranks, const std::vector<std::string>& arguments) {
     const int number = sigtimedwait(&awaited, nullptr, &patience);
     stopping = stopping || (number > 0 && number != SIGCHLD);
   }
-  // Any other code means that a rank or the launcher was killed, and a second run goes on from
-  // there.
+  // After any other code a second run goes on from where this one died.
   const bool ours = WIFEXITED(status) && (WEXITSTATUS(status) <= kExitBadUsage ||
                                           WEXITSTATUS(status) == kExitStoppedEarly);
   if (ours) return WEXITSTATUS(status);
-  fmt::print(stderr, "cineloom: a rank was killed; run the same command to go on\n");
+  fmt::print(stderr, "cineloom: a rank died, or mpirun did; run the same command to go on\n");
   return kExitStoppedEarly;
 }
 

@@ -157,7 +157,9 @@ PacketPtr Demuxer::Next() {
     if (!ReadPacket(*input_, *packet, damaged_)) return nullptr;
   } while (packet->stream_index != stream_);
   if (packet->pos >= 0) position_ = packet->pos;
-  Retime(*input_, film_.ticks_per_second(), ClockOffset() - media_.origin_ticks(), *packet);
+  const int64_t own_offset = stream_ == media_.audio_stream() ? media_.sound_offset_ticks() : 0;
+  Retime(*input_, film_.ticks_per_second(), ClockOffset() + own_offset - media_.origin_ticks(),
+         *packet);
   return packet;
 }
 

@@ -91,6 +91,13 @@ class Scan {
     if (!DescribeSound(*input_, media)) {
       AddWarning(memory_, kProbeStage, "its sound cannot be decoded, so its clips are silent");
     }
+    if (IsAvi()) {
+      // AVI has no presentation times. Those that libav makes up are late by the pictures that the
+      // decoder holds back, so the sound must be as late.
+      const int64_t held =
+          Time{video_.codecpar->video_delay, rate.Inverse()}.In({1, ticks_per_second_});
+      media.set_sound_offset_ticks(std::clamp<int64_t>(origin, 0, held));
+    }
     if (damaged_ > 0) AddWarning(memory_, kProbeStage, "some of its packets are damaged or lost");
     subtitles_.Finish(memory_);
   }
@@ -99,6 +106,8 @@ class Scan {
   [[noreturn]] void Refuse(std::string_view cause) const {
     throw Error(ErrorKind::kBadInput, fmt::format("cannot use {}: {}", Printable(path_), cause));
   }
+
+  bool IsAvi() const { return std::string_view(input_->iformat->name) == "avi"; }
 
   AVStream& RequirePictureStream() const {
     AVStream* stream = FindPictureStream(*input_);
@@ -117,7 +126,7 @@ class Scan {
   // The length that the header states, where it states one.
   double PromisedSeconds() const {
     // libav scales an AVI's stated length down to the bytes that are there; its frame count stays.
-    if (std::string_view(input_->iformat->name) == "avi") {
+    if (IsAvi()) {
       return static_cast<double>(video_.nb_frames) * av_q2d(video_.time_base);
     }
     const bool stated = input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;

@@ -1,6 +1,7 @@
 #include "perceive/bars.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -85,38 +86,48 @@ std::optional<Margins> MeasureMargins(const Plane& luma, bool full_range) {
 }
 
 Margins BarFinder::Bars() const {
+  if (seen_.empty()) return {};
   using Side = float (Margins::*)() const;
-  const auto bar = [&](Side one, Side other) {
-    // Bars face each other, so darkness on one side only is the picture's own.
-    std::vector<float> widths;
-    widths.reserve(seen_.size());
-    for (const Margins& margins : seen_)
-      widths.push_back(std::min((margins.*one)(), (margins.*other)()));
-    if (widths.empty()) return 0.0F;
+  const auto usual = [&](Side side) {
+    std::vector<float> widths(seen_.size());
+    std::ranges::transform(seen_, widths.begin(), side);
     // One picture in fifty may fill the frame, as a distributor's logo does.
     const auto narrow = widths.begin() + std::ssize(widths) / 50;
     std::ranges::nth_element(widths, narrow);
-    // A phone's picture in a wide frame keeps 32% of it. Less is a dark film, not bars.
-    constexpr float kWidest = 0.35F;
-    return *narrow <= kWidest ? *narrow : 0.0F;
+    return *narrow;
   };
+  const auto facing = [&](Side one, Side other) {
+    std::pair widths(usual(one), usual(other));
+    // Bars are nearly equal, so any further darkness on one side is the picture's own.
+    const auto [narrow, wide] = std::minmax({widths.first, widths.second});
+    if (wide > 1.5F * narrow) widths = {narrow, narrow};
+    // A phone's picture in a wide frame keeps 32% of it. Less is a dark film, not bars.
+    return widths.first + widths.second <= 0.7F ? widths : std::pair(0.0F, 0.0F);
+  };
+  const auto [left, right] = facing(&Margins::left, &Margins::right);
+  const auto [top, bottom] = facing(&Margins::top, &Margins::bottom);
   Margins bars;
-  bars.set_left(bar(&Margins::left, &Margins::right));
-  bars.set_right(bars.left());
-  bars.set_top(bar(&Margins::top, &Margins::bottom));
-  bars.set_bottom(bars.top());
+  bars.set_left(left);
+  bars.set_top(top);
+  bars.set_right(right);
+  bars.set_bottom(bottom);
   return bars;
 }
 
 Area AreaInside(const Margins& bars, const Film& film, const Media& media) {
-  float across = bars.left();
-  float down = bars.top();
-  if (media.rotation() % 180 != 0) std::swap(across, down);
+  // In clockwise order, so that a turn only shifts them.
+  std::array sides{bars.left(), bars.top(), bars.right(), bars.bottom()};
+  std::ranges::rotate(sides, sides.end() - media.rotation() / 90 % 4);
+  if (media.mirrored()) std::swap(sides[0], sides[2]);
+  const auto pixels = [&](int side) {
+    const int whole = side % 2 == 0 ? film.display_width() : film.display_height();
+    return static_cast<int>(std::lround(sides[side] * static_cast<float>(whole)));
+  };
   Area area;
-  area.set_x(static_cast<int>(std::lround(across * static_cast<float>(film.display_width()))));
-  area.set_y(static_cast<int>(std::lround(down * static_cast<float>(film.display_height()))));
-  area.set_width(std::max(film.display_width() - 2 * area.x(), 1));
-  area.set_height(std::max(film.display_height() - 2 * area.y(), 1));
+  area.set_x(pixels(0));
+  area.set_y(pixels(1));
+  area.set_width(std::max(film.display_width() - pixels(0) - pixels(2), 1));
+  area.set_height(std::max(film.display_height() - pixels(1) - pixels(3), 1));
   return area;
 }
 
