@@ -1,0 +1,1 @@
+"""Measures the figures in docs/performance.md. Run it through tools/bench."""
