@@ -1,0 +1,42 @@
+import os
+
+import pytest
+from footage import make_film
+from program import ROOT
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        assert not os.environ.get("CI"), "../shared is missing, and no test may skip for it in CI"
+        pytest.skip("needs ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def plain(tmp_path_factory):
+    """Three shots of two seconds, at 25 frames a second. Tests must not change it."""
+    path = tmp_path_factory.mktemp("plain") / "plain.mov"
+    return make_film(path, options=["-c:a", "pcm_s16le", "-crf", 12])
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """A film of many ranges and two short ones, one with subtitles. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("corpus")
+    make_film(folder / "long.mp4", [40 + 7 * (shot % 9) for shot in range(45)], seed=2)
+    make_film(folder / "short.mkv", seed=3)
+    make_film(folder / "inner/talk.ts", seed=4)
+    (folder / "inner/talk.srt").write_text("1\n00:00:02,200 --> 00:00:03,500\nMind the lantern\n")
+    return folder
+
+
+@pytest.fixture
+def archives(tmp_path):
+    return tmp_path / "archives"
+
+
+@pytest.fixture
+def edits(tmp_path):
+    return tmp_path / "edits"
