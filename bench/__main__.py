@@ -39,19 +39,13 @@ def judge_ratio(what: str, unit: str, pairs: list[tuple[float, float]], target: 
 def bench_film(film: Path, trials: Trials, rounds: int) -> bool:
     trials.decode()  # Brings the film into the page cache for all alike.
     # A machine's speed drifts, so each ratio is taken between neighbouring runs.
-    decode, peer, one, two, pair = zip(
-        *(
-            (
-                trials.decode(),
-                trials.scenedetect(),
-                trials.analyze(),
-                trials.analyze(2),
-                trials.decode(2),
-            )
-            for _ in range(rounds)
-        ),
-        strict=True,
-    )
+    peer, decode, one, two, pair = [], [], [], [], []
+    for _ in range(rounds):
+        peer.append(trials.scenedetect())
+        decode.append(trials.decode())
+        one.append(trials.analyze())
+        two.append(trials.analyze(ranks=2))
+        pair.append(trials.decode(copies=2))
     memory = trials.last_memory()
     about = memory["film"]
     print(f"\n{film.name}: {about['duration']:.0f} s,", end=" ")
@@ -88,7 +82,7 @@ def main() -> int:
     parser.add_argument(
         "films", nargs="*", type=Path, help="default: the labelled films in ../shared/footage"
     )
-    parser.add_argument("--rounds", type=int, default=3, help="runs of each program (default: 3)")
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each program (default: 5)")
     parser.add_argument("--scenedetect", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     films = options.films or [
