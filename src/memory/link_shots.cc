@@ -137,7 +137,10 @@ class KeyFrames {
     VideoReader reader(memory.film(), memory.media());
     reader.Seek(ticks, memory.shots(shot).end_ticks());
     const std::optional<Picture> picture = reader.Next();
-    if (!picture) return SetPalette({}, *memory.mutable_shots(shot));
+    if (!picture) {
+      SetPalette({}, *memory.mutable_shots(shot));
+      return;
+    }
     PlaneReader planes(kSampledSide);
     const PaletteCounts counts =
         CountColours(CropSignature(Sign(planes.Read(*picture)), watched_.bars()));

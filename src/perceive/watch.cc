@@ -39,8 +39,10 @@ class StillSampler {
     steps_.back() = step;
     previous_ = signature;
 
-    const bool after_jump = countdown_ > 0 && --countdown_ == 0;
-    const bool due = ++frames_since_still_ >= kLeastFramesApart &&
+    const bool after_jump = countdown_ == 1;
+    countdown_ = std::max(countdown_ - 1, 0);
+    ++frames_since_still_;
+    const bool due = frames_since_still_ >= kLeastFramesApart &&
                      ticks - still_ticks_ >= kSecondsApart * ticks_per_second_;
     if (!first && !after_jump && !due) return false;
     frames_since_still_ = 0;

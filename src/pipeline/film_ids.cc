@@ -90,7 +90,7 @@ class IdBook {
     };
     if (std::string plain = IdPart(path.stem(), 200); take(plain)) return plain;
     const std::string stem = IdPart(path.stem(), 140);
-    const std::string placed = stem + "-" + IdPart(path.parent_path().filename(), 50);
+    std::string placed = stem + "-" + IdPart(path.parent_path().filename(), 50);
     if (take(placed)) return placed;
     for (int number = 2;; ++number) {
       if (std::string numbered = fmt::format("{}-{}", placed, number); take(numbered))

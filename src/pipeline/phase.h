@@ -23,12 +23,6 @@ class Phase : public Scheduler {
   // `weights` has each item's expected cost, in any unit. `noun` is for one item.
   Phase(std::string_view noun, std::filesystem::path folder, std::vector<double> weights);
 
-  // The unit's part of its item's weight.
-  virtual double ShareOf(const Unit& unit) const = 0;
-
-  // Takes an outcome other than a failure, of an item that has not ended.
-  virtual void Continue(const Unit& unit, const Outcome& outcome) = 0;
-
   ItemReport& item(int index) { return report_.items[index]; }
   bool HasEnded(int index) const { return work_[index].ended; }
 
@@ -46,6 +40,12 @@ class Phase : public Scheduler {
     double skipped = 0;
     bool ended = false;
   };
+
+  // The unit's part of its item's weight.
+  virtual double ShareOf(const Unit& unit) const = 0;
+
+  // Takes an outcome other than a failure, of an item that has not ended.
+  virtual void Continue(const Unit& unit, const Outcome& outcome) = 0;
 
   std::string noun_;
   std::vector<Work> work_;

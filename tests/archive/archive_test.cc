@@ -67,8 +67,7 @@ TEST(ArchiveTest, NoticesDamage) {
   const ScratchFolder folder;
   const auto path = ArchivePath(folder.path(), "a");
   WriteArchive(path, Sample(), Picture);
-  const InputFile file(path);
-  const std::string whole = file.Read(0, file.size());
+  const std::string whole = ReadFile(path);
   const auto verify = [&](const std::string& bytes) {
     return ErrorFrom([&] { ArchiveReader(folder.Write("b.h5", bytes)).Verify(); });
   };

@@ -21,8 +21,7 @@ TEST(RecordFileTest, IsWholeOnlyWhenPublishedAndUntouched) {
   EXPECT_EQ(reader.Next(), "one");
   EXPECT_EQ(RecordReader(path, reader.offset()).Next(), "two");
 
-  const InputFile file(path);
-  const std::string whole = file.Read(0, file.size());
+  const std::string whole = ReadFile(path);
   for (size_t at = 0; at < whole.size(); ++at) {
     std::string changed = whole;
     changed[at] ^= 1;

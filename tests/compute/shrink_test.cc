@@ -13,7 +13,7 @@ TEST(ShrinkTest, GivesEachCellItsOwnMeanAtAnySize) {
   constexpr int kColumns = 5;
   constexpr int kRows = 3;
   std::vector<uint8_t> expected;
-  for (int value = 254; std::ssize(expected) < kColumns * kRows; value -= 17)
+  for (uint8_t value = 254; std::ssize(expected) < kColumns * kRows; value -= 17)
     expected.push_back(value);
 
   for (const int side : {2, 6, 14, 26, 300}) {
