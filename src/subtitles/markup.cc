@@ -34,11 +34,12 @@ std::optional<Tag> TakeTag(std::string_view& text) {
   if (std::string_view time = inside; TakeLooseClock(time) && time.empty()) return Tag{};
   Tag tag;
   tag.closing = TakePrefix(inside, "/");
-  tag.name = AsciiLower(TakeWhile(inside, [](char byte) {
-    return std::string_view(" \t\n./").find(byte) == std::string_view::npos;
-  }));
+  // Word processors and web pages turn the space into a no-break one.
+  const size_t space =
+      std::min({inside.find_first_of(" \t\n"), inside.find("\u00a0"), inside.size()});
+  tag.name = AsciiLower(inside.substr(0, std::min(space, inside.find_first_of("./"))));
   if (tag.name.empty()) return std::nullopt;
-  tag.annotation = inside.substr(std::min(inside.find_first_of(" \t\n"), inside.size()));
+  tag.annotation = inside.substr(space);
   return tag;
 }
 

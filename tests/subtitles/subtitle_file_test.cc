@@ -108,6 +108,7 @@ TEST(WebVttTest, ReadsEmbeddedPayloads) {
   EXPECT_THAT(ParseWebVttPayload("<ruby>雨<rt>あめ</rt></ruby>\r\nだ&#0;\xFF", 2000, 3500),
               ElementsAre(Cue("雨だ\uFFFD")));
   EXPECT_THAT(ParseWebVttPayload("<v Ann>&nbsp;", 2000, 3500), IsEmpty());
+  EXPECT_THAT(ParseWebVttPayload("<v\u00a0Ann>Go", 2000, 3500), ElementsAre(Cue("Go", "Ann")));
 }
 
 TEST(AssTest, FollowsTheFormatLineAndDropsDrawingsAndLayers) {
