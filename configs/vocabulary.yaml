@@ -29,7 +29,7 @@ roles:
     clip|part|bit|moment|section|segment|sequence|passage|piece|excerpt|snippet|portion|frame|picture
     |image|screen|view|subtitle|caption|cue|description|describe|dialogue|dialog|text|word|label
     |labelled|tag|marked|called|named|read|colour|color|talk|discuss|tell|told|ask|explain|hear|heard
-    |happen|time|story|number|card|earlier|later|nice|good|best|great|cool|fun|funny|exciting
+    |happen|time|times|twice|story|number|card|earlier|later|nice|good|best|great|cool|fun|funny|exciting
     |interesting|beautiful|epic|summary|recap
     |片段|部分|画面|地方|字幕|过程|内容|情节|桥段|谈论|讨论|告诉|解释|故事|颜色|精彩|好看
   # What follows is the subject, so "about music" asks for no music track.
@@ -39,18 +39,24 @@ roles:
   of: of|to|over|for|on|about
 
   # How much to take around a match.
-  line: line|lines|quote|quotes|sentence|remark|phrase|台词|句话|那句|这句|一句话
+  line: >-
+    line|lines|quote|quotes|sentence|remark|phrase|all dialogue|all the dialogue|all of the dialogue
+    |台词|句话|那句|这句|一句话|所有对白
   exchange: >-
     argument|arguments|argue|argues|arguing|quarrel|conversation|conversations|exchange|discussion
     |debate|dispute|chat|speech|monologue|rant|dialogue about|dialogue between|fight about|row about
     |争吵|争论|争执|吵架|对话|对白|谈话|独白
-  every: all|every|every other|each|everything|whenever|wherever|所有|全部|每|每个|每一个|每次|一切
+  every: >-
+    all|every|every other|each|everything|whenever|wherever|all dialogue|all the dialogue
+    |all of the dialogue|所有|全部|每|每个|每一个|每次|一切|所有对白
+  # As "every", unless they are counted.
+  plural: lines|quotes|shots|scenes
 
   # Places that need no text.
   shot: shot|shots|镜头
   scene: scene|scenes|场景|场戏
   number: number|numbers|#|号|编号
-  film: film|films|movie|movies|video|videos|电影|影片|片子
+  film: film|films|movie|movies|video|videos|episode|episodes|电影|影片|片子
   whole: whole|entire|full|complete|整个|整部|完整|整段
   whole_film: whole thing|全片|整片
   opening: opening|beginning|start|开头|开场
@@ -86,7 +92,8 @@ roles:
     |倒序|倒着|逆序|倒过来|反过来|倒叙|从后往前
   chronological: >-
     chronological|chronologically|film order|story order|original order|order they appear
-    |order of appearance|时间顺序|先后顺序
+    |order of appearance|order they happen|order they occur|order in which they happen
+    |order in which they appear|as they appear|as they happen|时间顺序|先后顺序
 
   without: >-
     without|except|except for|excluding|exclude|apart from|other than|but not|but no|with no|leave out
@@ -116,6 +123,10 @@ roles:
   from: from|从|第
   between: between
   to: to|until|till|through|-|–|~|到|至
+  until: up to|up until|until|till
+  quarter: quarter
+  times: times|遍
+  twice: twice
   head: first|opening|前|开头|最初
   tail: last|final|closing|后|最后|结尾
 
@@ -130,11 +141,18 @@ roles:
     |add subtitles|with captions|add captions|no subtitles|without subtitles|burn in|burn the subtitles
     |burnt in|burned in|slow motion|slow mo|slowed down|slow it down|speed up|speed it up|sped up
     |double speed|half speed|fast forward|aspect ratio|vertical video|in black and white|mute|muted
+    |480p|720p|1080p|2160p|4k|24 fps|25 fps|30 fps|50 fps|60 fps
     |背景音乐|配乐|封面|转场|淡入|淡出|叠化|加字幕|加上字幕|配字幕|带字幕|烧录字幕|慢动作|慢放|快进|倍速|竖屏
     |横屏|旁白|水印|静音|标题|片名
   dressing: >-
     title|titles|music|song|cover|poster|fade|fades|dissolve|dissolves|wipe|wipes|speed|vertical
     |portrait|widescreen|subtitles|captions|narration|sound|audio|音乐
+
+episode_names:
+  ["episode {episode}", "episode {episode} of {series}", "{series} episode {episode}",
+   "season {season} episode {episode}", "season {season} episode {episode} of {series}",
+   "{series} season {season} episode {episode}", "S{season:02}E{episode:02}",
+   "第{episode}集", "{series}第{episode}集"]
 
 # "last" is -1.
 ordinals:

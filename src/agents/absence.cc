@@ -132,7 +132,7 @@ std::string ExplainAbsence(const Request& request, const Scope& scope, const Mat
   Films unsearched = films;
   std::erase_if(unsearched, [&](const FilmIndex* film) { return CanSearch(*film, request); });
   if (!unsearched.empty())
-    reason += ". There is no text in that language for " + ListFilms(unsearched);
+    reason += ". There is no text, or none in that language, for " + ListFilms(unsearched);
   return reason;
 }
 

@@ -1,6 +1,8 @@
 #include "agents/brief.h"
 
 #include <algorithm>
+#include <iterator>
+#include <ranges>
 #include <utility>
 
 #include "agents/clauses.h"
@@ -40,6 +42,21 @@ std::optional<size_t> FindOperationStart(const Clause& clause, size_t at, bool f
   return std::nullopt;
 }
 
+// "Shot 2 three times", but not "he knocks three times".
+int TakeRepeats(Tokens& tokens) {
+  constexpr double kMostPlays = 1000;
+  const size_t last = tokens.size() - 1;
+  const bool counted = Is(tokens, last, Role::kTimes) && Is(tokens, last - 1, Role::kNumber);
+  if (!counted && !Is(tokens, last, Role::kTwice)) return 1;
+  const Tokens rest(tokens.begin(), tokens.end() - (counted ? 2 : 1));
+  const bool of_footage = Any(rest, Role::kLine, Role::kShot, Role::kScene) &&
+                          !Any(rest, Role::kTopic, Role::kAttach, Role::kOf, Role::kSays);
+  if (Any(rest, Role::kContent, Role::kCharacter) && !of_footage) return 1;
+  const double plays = counted ? std::clamp(tokens[last - 1].value, 1.0, kMostPlays) : 2;
+  tokens = rest;
+  return static_cast<int>(plays);
+}
+
 class Reader {
  public:
   explicit Reader(std::string_view text) : text_(text) {}
@@ -54,6 +71,11 @@ class Reader {
         clauses[i].tokens[0].roles = Roles(Role::kGeneric);
       }
       Read(clauses[i], i == 0, next);
+    }
+    if (!fallback_ && !brief_.exclusions.empty()) {
+      Request& all = fallback_.emplace().stage.parts.emplace_back();
+      all.text = text_;
+      all.position.emplace();
     }
     if (drafts_.empty() && fallback_) drafts_.push_back(*fallback_);
     DropHeading();
@@ -70,6 +92,8 @@ class Reader {
     Place place = Place::kAnywhere;
     // Its length is worded as its own: "5 seconds of", "for 5 seconds".
     bool own_length = false;
+    // Stated in a clause of its own just after it, which may speak of the whole edit.
+    Length length_after;
     // A colon follows it.
     bool heading = false;
     // Its own clause names its films.
@@ -84,6 +108,7 @@ class Reader {
     Draft draft;
     TakeOperations(clause, first);
     TakeLength(clause.tokens, draft);
+    draft.stage.plays = TakeRepeats(clause.tokens);
     const bool reverse = TakeOrder(clause.tokens);
     const bool leading = TakeFilms(clause.tokens, draft.stage.films);
     if (clause.excluded) {
@@ -95,6 +120,7 @@ class Reader {
     Request request = ReadRequest(text_, clause.tokens, previous);
     link_ = std::max(link_, clause.link);
     if (clause.place != Place::kAnywhere) place_ = clause.place;
+    if (request.vague && !drafts_.empty() && AddToLastStage(clause, draft, next)) return;
     if (leading || request.vague) UseFilms(draft.stage.films, request.vague);
     draft.own_films = !draft.stage.films.empty();
     draft.listed = request.position && previous != nullptr && previous->position &&
@@ -126,7 +152,8 @@ class Reader {
     Draft* last = drafts_.empty() ? nullptr : &drafts_.back();
     if (last == nullptr || draft.link >= Link::kColon || draft.place != Place::kAnywhere ||
         draft.stage.parts[0].position || last->closed || draft.stage.films != last->stage.films ||
-        draft.stage.length.stated()) {
+        draft.stage.length.stated() || draft.stage.plays != last->stage.plays ||
+        draft.stage.parts[0].beside) {
       drafts_.push_back(std::move(draft));
       return;
     }
@@ -134,10 +161,29 @@ class Reader {
     last->heading = draft.heading;
   }
 
+  // Takes what a clause without a subject says of the stage before it. True if that was all.
+  bool AddToLastStage(const Clause& clause, Draft& aside, Link next) {
+    Draft& last = drafts_.back();
+    last.stage.plays = std::max(last.stage.plays, aside.stage.plays);
+    if (aside.stage.length.stated() && next != Link::kColon && clause.link < Link::kThen) {
+      Update(last.length_after, std::exchange(aside.stage.length, {}));
+      last.closed = true;
+    }
+    // "Shot 1 of X and of Y".
+    if (clause.link != Link::kAnd || !last.own_films || aside.stage.films.empty()) return false;
+    for (Draft& draft : std::views::reverse(drafts_)) {
+      std::ranges::copy(aside.stage.films, std::back_inserter(draft.stage.films));
+      if (!draft.listed) break;
+    }
+    link_ = Link::kAnd;
+    return true;
+  }
+
   // A clause without a subject speaks of the whole edit. If no other has one, "the film, backwards"
   // or "everything but ..." means all shots.
   void ReadAside(const Clause& clause, Request request, Draft draft, bool reverse) {
     Update(brief_.length, draft.stage.length);
+    if (fallback_) fallback_->stage.plays = std::max(fallback_->stage.plays, draft.stage.plays);
     const bool all = Any(clause.tokens, Role::kEvery, Role::kWhole) || reverse ||
                      (!draft.stage.films.empty() && draft.stage.length.stated());
     if (all && !Any(clause.tokens, Role::kSays, Role::kLine, Role::kExchange)) {
@@ -192,7 +238,9 @@ class Reader {
           lone_each || Is(tokens, at + 1, Role::kEach) || Is(tokens, at - 1, Role::kEach) ||
           (Is(tokens, at + 1, Role::kOf, Role::kFrom) && Is(tokens, at + 2, Role::kEach));
       Length& plain = Any(tokens, Role::kTotal) ? brief_.length : draft.stage.length;
-      Update(each ? brief_.length_of_each : plain, tokens[at].length);
+      const bool films = Is(tokens, Find(tokens, Role::kEach) + 1, Role::kFilm);
+      Length& of_each = films ? brief_.length_of_each_film : brief_.length_of_each;
+      Update(each ? of_each : plain, tokens[at].length);
       draft.own_length = Is(tokens, at + 1, Role::kOf) || Is(tokens, at - 1, Role::kOf);
       tokens.erase(tokens.begin() + at);
     }
@@ -272,6 +320,12 @@ class Reader {
 
   // A single length is that of the whole edit, unless it clearly belongs to its stage.
   void SettleLengths() {
+    const auto follows = [](const Draft& draft) { return draft.length_after.stated(); };
+    if (!drafts_.empty() && std::any_of(drafts_.begin(), drafts_.end() - 1, follows)) {
+      for (Draft& draft : drafts_) Update(draft.stage.length, draft.length_after);
+      return;
+    }
+    if (!drafts_.empty()) Update(brief_.length, drafts_.back().length_after);
     const auto stated = [](const Draft& draft) { return draft.stage.length.stated(); };
     if (std::ranges::count_if(drafts_, stated) != 1) return;
     const auto draft = std::ranges::find_if(drafts_, stated);

@@ -37,6 +37,8 @@ struct Term {
 struct TimeRange {
   double start = 0;
   double end = 0;
+  // They are shares of the whole, not seconds.
+  bool shares = false;
 };
 
 // A place that is given by counting, and so needs no text.
@@ -54,6 +56,13 @@ struct Position {
   Keys label;
 };
 
+// The footage on one side of a match, as in "the shot after" or "everything before".
+struct Beside {
+  bool after = false;
+  // One shot or scene; without it, all the rest of the film.
+  std::optional<Position::Unit> unit;
+};
+
 // One thing that the instruction asks for.
 struct Request {
   enum class Extent { kShots, kLine, kExchange };
@@ -69,12 +78,15 @@ struct Request {
   bool every = false;
   // Asks for what its character says, not for what is said of them.
   bool spoken = false;
+  // Asks for lines whatever their words, as "the last line" does.
+  bool any_line = false;
   // Had no words but generic ones, so a failed search says nothing about the footage.
   bool vague = false;
   // Which of several equal matches, counted as Position::numbers are; 0 for the best.
   int occurrence = 0;
   // The part of each passage that is wanted, as in "the first 5 seconds of".
   std::optional<TimeRange> window;
+  std::optional<Beside> beside;
 };
 
 // In seconds.
@@ -94,6 +106,7 @@ struct Stage {
   Length length;
   // Plays its passages last first.
   bool reversed = false;
+  int plays = 1;
 };
 
 // What an instruction asks for, whatever its wording.
@@ -108,6 +121,7 @@ struct Brief {
   Length length;
   // Applies to every passage.
   Length length_of_each;
+  Length length_of_each_film;
   // Titles, music and the like, in the user's words.
   std::vector<std::string> operations;
   // Headings and remarks, which are not searched for.

@@ -12,6 +12,8 @@
 #include "agents/planner.h"
 #include "base/error.h"
 #include "schema/job.pb.h"
+#include "schema/memory.pb.h"
+#include "schema/stages.h"
 
 namespace cineloom {
 namespace {
@@ -142,10 +144,10 @@ class Planning {
   void FindExclusions() {
     for (Request request : brief_.exclusions) {
       Say("director", "exclusion", Describe(request));
-      request.every = true;
+      request.every = !request.beside && !(request.any_line && request.occurrence != 0);
       Grounding grounding;
       try {
-        if (request.position || !request.terms.empty()) {
+        if (request.position || request.any_line || !request.terms.empty()) {
           grounding = Ground(request, ScopeOf({}, request.position.has_value()));
         }
       } catch (const Error& error) {
@@ -159,7 +161,8 @@ class Planning {
       Warn(grounding.warnings);
       for (Passage& passage : grounding.passages) {
         // The rest of a long shot may well be wanted.
-        if (passage.span.Length() > 2 * passage.core.Length() &&
+        if (request.extent != Request::Extent::kExchange && !request.position && !request.beside &&
+            passage.span.Length() > 2 * passage.core.Length() &&
             passage.film->LinesIn(passage.span).size() > 1) {
           passage.Show(passage.core);
         }
@@ -229,10 +232,17 @@ class Planning {
     Tidy(passages_);
     FitRuns([](const Passage&, const Passage&) { return false; },
             [&](const Passage&) { return brief_.length_of_each; });
+    FitRuns([](const Passage& a, const Passage& b) { return a.film == b.film; },
+            [&](const Passage&) { return brief_.length_of_each_film; });
     FitRuns([](const Passage& a, const Passage& b) { return a.stage_number == b.stage_number; },
             [&](const Passage& passage) { return brief_.stages[passage.stage_number].length; });
     Warn(cutter_.Fit(brief_.length, passages_));
     plan_.timeline = cutter_.Cut(passages_);
+    for (const auto& [id, fingerprint] : plan_.timeline.fingerprints) {
+      for (const Notice& notice : catalogue_.Index(id).memory().notices()) {
+        if (notice.stage() != kLinkStage) Warn({fmt::format("{}: {}", id, notice.text())});
+      }
+    }
     Say("manager", "timeline",
         fmt::format("clips: {}; length: {:.3f} s", plan_.timeline.clips.size(),
                     plan_.timeline.Seconds()));

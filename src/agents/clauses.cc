@@ -53,7 +53,9 @@ class Splitter {
     const Token& token = tokens_[at];
     // A dash that starts a line is a bullet.
     const bool bullet = token.Is(Role::kTo) && at > 0 && tokens_[at - 1].words[0].text == "\n";
-    if (token.Is(Role::kThen, Role::kEarlier) || bullet) {
+    if (token.Is(Role::kEarlier) && HasSubject() && EndsClause(at) && !clauses_.empty()) {
+      open_.link = Link::kEarlier;  // "B, but put A before it".
+    } else if (token.Is(Role::kThen, Role::kEarlier) || bullet) {
       Break(token.Is(Role::kEarlier) ? Link::kEarlier : Link::kThen);
       open_.excluded = false;
     } else if (token.Is(Role::kColon)) {

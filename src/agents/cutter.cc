@@ -9,12 +9,15 @@
 #include "base/error.h"
 #include "memory/corpus.h"
 #include "schema/memory.pb.h"
+#include "timeline/playing_rate.h"
 
 namespace cineloom {
 namespace {
 
-// Of a stage's many passages, fewer are kept rather than have each be shorter than this.
+// Of a stage's many passages, fewer are kept rather than have each be shorter than this. Once some
+// must go anyway, the rest get time enough to be taken in.
 constexpr double kShortestSeconds = 0.5;
+constexpr double kMontageSeconds = 2;
 // Missing a target by less than this is not worth a warning.
 constexpr double kToleranceSeconds = 0.3;
 constexpr double kCueSlackSeconds = 0.3;
@@ -123,6 +126,21 @@ Span DropBrokenLines(const FilmIndex& film, Span span, Span focus) {
   return span;
 }
 
+// A held picture plays as many frames, and any other as one.
+Span PlayedFrameAt(const FilmIndex& film, Span picture, int64_t ticks) {
+  if (film.Seconds(picture.Length()) <= kHeldSeconds) return picture;
+  const Media& media = film.memory().media();
+  const Rational period = PlayingRate({media.rate_num(), media.rate_den()}).Inverse();
+  const int64_t count = std::max<int64_t>(
+      Time{picture.Length(), {1, film.memory().film().ticks_per_second()}}.In(period), 1);
+  const Rational step{picture.Length(), count};
+  const int64_t index = Time{ticks - picture.start, {}}.In(step, Rounding::kDown);
+  const auto edge = [&](int64_t at) {
+    return picture.start + Time{at, step}.In({}, Rounding::kUp);
+  };
+  return {edge(index), edge(index + 1)};
+}
+
 }  // namespace
 
 int64_t Cutter::Snap(const FilmIndex& film, int64_t ticks, Rounding rounding) {
@@ -133,8 +151,11 @@ int64_t Cutter::Snap(const FilmIndex& film, int64_t ticks, Rounding rounding) {
   }
   const auto up = std::ranges::lower_bound(frames, ticks);
   if (up == frames.end()) return frames.back();
-  if (*up == ticks || up == frames.begin() || rounding == Rounding::kUp) return *up;
-  return rounding == Rounding::kDown || ticks - up[-1] < *up - ticks ? up[-1] : *up;
+  if (*up == ticks || up == frames.begin()) return *up;
+  const Span frame = PlayedFrameAt(film, {up[-1], *up}, ticks);
+  if (frame.start == ticks || rounding == Rounding::kDown) return frame.start;
+  return rounding == Rounding::kNearest && ticks - frame.start < frame.end - ticks ? frame.start
+                                                                                   : frame.end;
 }
 
 Span Cutter::Snap(const FilmIndex& film, Span span) {
@@ -163,6 +184,10 @@ std::vector<std::string> Cutter::Fit(const Length& length, std::vector<Passage>&
     passage.room = Snap(*passage.film, passage.room);
     passage.Show(Snap(*passage.film, passage.span));
   }
+  if (length.target == 0.0 || (length.min && length.max && *length.min > *length.max)) {
+    throw Error(ErrorKind::kBadInput,
+                "no edit can have the length that is asked for; give another");
+  }
   const double natural = Total(passages);
   double goal = std::max(length.target.value_or(natural), length.min.value_or(0));
   goal = std::min(goal, length.max.value_or(goal));
@@ -170,7 +195,11 @@ std::vector<std::string> Cutter::Fit(const Length& length, std::vector<Passage>&
 
   std::vector<std::string> warnings;
   const size_t count = passages.size();
-  if (goal < natural) Thin(passages, goal / kShortestSeconds / static_cast<double>(count));
+  if (const double each = goal / static_cast<double>(count);
+      goal < natural && each < kShortestSeconds) {
+    const double usual = natural / static_cast<double>(count);
+    Thin(passages, each / std::clamp(usual / 2, kShortestSeconds, kMontageSeconds));
+  }
   if (passages.size() < count) {
     warnings.push_back(fmt::format("{:g} s leave time for only {} of the {} passages found", goal,
                                    passages.size(), count));

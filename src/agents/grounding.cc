@@ -126,6 +126,11 @@ Grounding GroundWords(const Request& request, const Scope& scope) {
     grounding.warnings.push_back(fmt::format("the footage chosen for \"{}\" has no mention of {}",
                                              request.text, ListWords(best.missing)));
   }
+  if (!best.distant.empty()) {
+    grounding.warnings.push_back(
+        fmt::format("the footage chosen for \"{}\" may lack {}, found only some way off",
+                    request.text, ListWords(best.distant)));
+  }
   const bool named = std::ranges::any_of(request.terms, [&](const Term& term) {
     return term.IsCharacter() && best.film->CharacterNamed(term.keys);
   });
@@ -168,6 +173,12 @@ Grounding GroundLabels(const Request& request, const Position& position, const S
 
 // The range, taken from the start of `whole`. It may reach beyond it.
 Span Measure(const FilmIndex& film, TimeRange times, Span whole) {
+  if (times.shares) {
+    const auto at = [&](double share) -> int64_t {
+      return whole.start + std::llround(share * static_cast<double>(whole.Length()));
+    };
+    return {at(times.start), at(times.end)};
+  }
   return {film.Ticks(times.start) + (times.start < 0 ? whole.end : whole.start),
           film.Ticks(times.end) + whole.start};
 }
@@ -231,9 +242,11 @@ Grounding GroundPosition(const Request& request, const Position& position, const
     }
   }
   if (scope.films.size() > 1 && !scope.chosen && !request.every) {
-    throw Error(ErrorKind::kBadInput,
-                fmt::format(R"("{}" could mean any of {}; name the film, or say "of each film")",
-                            request.text, ListFilms(scope.films)));
+    throw Error(
+        ErrorKind::kBadInput,
+        fmt::format(
+            R"("{}" could mean any of {}; name the film in quotation marks, or say "of each film")",
+            request.text, ListFilms(scope.films)));
   }
   Grounding grounding;
   for (const FilmIndex* film : scope.films) {
@@ -255,7 +268,9 @@ bool IsList(const std::vector<Request>& parts, const Scope& scope) {
     return complete ? std::optional(matches[0]) : std::nullopt;
   };
   const std::optional<Match> match = best(whole);
-  if (match && match->entries.size() == 1 && distinct.size() == whole.terms.size()) return false;
+  if (match && match->entries.size() == 1 && match->distant.empty() &&
+      distinct.size() == whole.terms.size())
+    return false;
   const auto item = [](const Request& part) {
     return part.terms.size() <= kListItemTerms &&
            std::ranges::none_of(part.terms, &Term::IsCharacter);
@@ -266,12 +281,32 @@ bool IsList(const std::vector<Request>& parts, const Scope& scope) {
   return std::ranges::all_of(parts, item) || std::ranges::all_of(parts, self_contained);
 }
 
+// Empty at that end of the film.
+Span SpanBeside(const FilmIndex& film, Span span, const Beside& beside) {
+  const Span side = beside.after ? Span{span.end, film.Whole().end} : Span{0, span.start};
+  if (!beside.unit) return side;
+  const bool shots = beside.unit == Unit::kShot;
+  const int64_t edge = beside.after ? span.end - 1 : span.start;
+  const auto next = static_cast<size_t>((shots ? film.ShotAt(edge) : film.SceneAt(edge)) +
+                                        (beside.after ? 1 : -1));
+  const std::vector<Span>& spans = shots ? film.shots() : film.scenes();
+  return next < spans.size() ? spans[next] : Span{};
+}
+
 }  // namespace
 
 Grounding Ground(const Request& request, const Scope& scope) {
   Grounding grounding = request.position ? GroundPosition(request, *request.position, scope)
                                          : GroundWords(request, scope);
   for (Passage& passage : grounding.passages) {
+    if (request.beside) {
+      const Span span = SpanBeside(*passage.film, passage.span, *request.beside);
+      const char* side = request.beside->after ? "after" : "before";
+      if (span.Length() <= 0)
+        return Missing(
+            fmt::format("{} has nothing {} {}", passage.film->id(), side, passage.evidence));
+      passage = FrameSpan(*passage.film, span, fmt::format("{} {}", side, passage.evidence));
+    }
     passage.stage = request.text;
     if (request.window)
       passage.Confine(Measure(*passage.film, *request.window, passage.span).Within(passage.span));
@@ -291,6 +326,9 @@ Grounding Ground(const Stage& stage, const Scope& scope) {
     }
   }
   if (stage.reversed) std::ranges::reverse(grounding.passages);
+  const std::vector<Passage> once = grounding.passages;
+  for (int play = 1; play < stage.plays; ++play)
+    std::ranges::copy(once, std::back_inserter(grounding.passages));
   return grounding;
 }
 

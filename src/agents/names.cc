@@ -1,5 +1,7 @@
 #include "agents/names.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "schema/memory.pb.h"
@@ -33,6 +35,14 @@ void Names::AddFilm(const std::string& film_id, std::string_view name) {
 void Names::Add(const std::string& film_id, const Memory& memory) {
   AddFilm(film_id, memory.film().title());
   AddFilm(film_id, memory.film().series());
+  if (const int episode = memory.film().episode(); episode > 0) {
+    for (const auto& wording : Vocabulary::BuiltIn().episode_names()) {
+      AddFilm(
+          film_id,
+          fmt::format(fmt::runtime(wording), fmt::arg("series", memory.film().series()),
+                      fmt::arg("season", memory.film().season()), fmt::arg("episode", episode)));
+    }
+  }
   for (const std::string& alias : memory.film().aliases()) AddFilm(film_id, alias);
   for (const Character& character : memory.characters()) {
     names_[NameWords(character.name())].casts.insert(film_id);

@@ -241,8 +241,12 @@ Passage FrameSpan(const FilmIndex& film, Span span, std::string evidence) {
 Passage FrameMatch(const Match& match, Request::Extent extent) {
   const FilmIndex& film = *match.film;
   Passage passage = FrameSpan(film, match.core, Cite(film, match.entries[0]));
-  for (size_t i = 1; i < std::min(match.entries.size(), kMostCitations); ++i) {
-    passage.evidence += "; " + Cite(film, match.entries[i]);
+  std::vector<int> cited = match.entries;
+  for (const int entry : match.support) {
+    if (std::ranges::count(cited, entry) == 0) cited.push_back(entry);
+  }
+  for (size_t i = 1; i < std::min(cited.size(), kMostCitations); ++i) {
+    passage.evidence += "; " + Cite(film, cited[i]);
   }
   passage.focus = match.focus;
   const Span span = ChooseSpan(match, extent);

@@ -204,23 +204,48 @@ std::optional<TimeRange> TakeWindow(Tokens& clause) {
   return window;
 }
 
+std::optional<Beside> TakeBeside(Tokens& clause) {
+  const size_t at = Find(clause, Role::kAfter, Role::kBefore, Role::kUntil);
+  if (at == clause.size()) return std::nullopt;
+  const Tokens lead(clause.begin(), clause.begin() + at);
+  const Tokens rest(clause.begin() + at + 1, clause.end());
+  if (!Any(lead, Role::kEvery, Role::kFilm, Role::kShot, Role::kScene) ||
+      std::ranges::any_of(lead, &Token::IsSubject) ||
+      std::ranges::none_of(rest, &Token::IsSubject)) {
+    return std::nullopt;
+  }
+  Beside beside{clause[at].Is(Role::kAfter), std::nullopt};
+  if (!Any(lead, Role::kEvery, Role::kPlural) && Any(lead, Role::kShot, Role::kScene)) {
+    beside.unit = Any(lead, Role::kShot) ? Unit::kShot : Unit::kScene;
+  }
+  clause = rest;
+  return beside;
+}
+
 }  // namespace
 
 Request ReadRequest(std::string_view text, Tokens clause, const Request* previous) {
   Request request;
   request.text = Excerpt(text, clause);
   request.window = TakeWindow(clause);
+  request.beside = TakeBeside(clause);
   request.position = ReadPosition(clause, previous);
   if (!request.position || request.position->unit == Unit::kSecond)
     request.terms = ReadTerms(text, clause);
-  request.vague = !request.position && request.terms.empty();
+  request.any_line = !request.position && request.terms.empty() && Any(clause, Role::kLine) &&
+                     Any(clause, Role::kEvery, Role::kOrdinal) &&
+                     !Any(clause, Role::kTopic, Role::kSays, Role::kAttach);
+  request.vague = !request.position && request.terms.empty() && !request.any_line;
   if (request.vague) request.terms = ReadVagueTerms(text, clause);
   for (const Token& token : clause) {
     const Keys keys = Vocabulary::BuiltIn().KeysOf(token.words);
     request.wording.insert(request.wording.end(), keys.begin(), keys.end());
     if (token.Is(Role::kOrdinal)) request.occurrence = Count(token);
   }
-  request.every = Any(clause, Role::kEvery);
+  const size_t plural = Find(clause, Role::kPlural);
+  request.every = Any(clause, Role::kEvery) ||
+                  (!request.position && !request.vague && plural < clause.size() &&
+                   request.occurrence == 0 && Find(clause, Role::kNumber) > plural);
   request.spoken = NamesSpeaker(clause);
   if (Any(clause, Role::kExchange)) {
     request.extent = Request::Extent::kExchange;

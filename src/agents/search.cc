@@ -5,6 +5,8 @@
 #include <set>
 #include <span>
 
+#include "schema/memory.pb.h"
+
 namespace cineloom {
 namespace {
 
@@ -17,6 +19,8 @@ constexpr double kLongestReachSeconds = 45;
 // What a term counts for in a neighbouring cue, and at the end of the reach.
 constexpr double kNearCredit = 0.8;
 constexpr double kFarCredit = 0.5;
+// Someone who speaks or is named this near to a cue, or in its shot, is taken to be there.
+constexpr double kPresenceSeconds = 4;
 // A match must hold more than this share of the request.
 constexpr double kLeastCoverage = 0.5;
 
@@ -115,6 +119,23 @@ class Searcher {
     return std::lerp(kNearCredit, kFarCredit, gap / static_cast<double>(reach_));
   }
 
+  bool IsPresent(const Hit& mention, const Entry& entry) const {
+    return ShotOf(mention.span) == ShotOf(entry.span) ||
+           entry.span.Overlap(mention.span) >= -film_.Ticks(kPresenceSeconds);
+  }
+
+  // Whether the entry describes some character that was not asked for.
+  bool ShowsOthers(int entry) const {
+    if (film_.entries()[entry].kind != Entry::Kind::kDescription) return false;
+    for (int character = 0; character < film_.memory().characters_size(); ++character) {
+      if (std::ranges::count(sought_, character, &Sought::character) == 0 &&
+          std::ranges::binary_search(film_.FindCharacter(character), entry, {}, &Hit::entry)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   bool HasRightSpeaker(const Entry& entry) const {
     if (!request_.spoken || !sought_[0].character || !film_.has_speakers()) return true;
     if (entry.kind != Entry::Kind::kTranslation) return entry.speaker == sought_[0].character;
@@ -164,7 +185,14 @@ class Searcher {
       ++found;
       match.coverage += sought.weight * Credit(sought, *hit, anchor);
       // A distant cue supports the match, but is not worth the footage in between.
-      if (sought.character || entry.span.Overlap(hit->span) < -reach_ / 2) continue;
+      const bool distant =
+          sought.character ? !IsPresent(*hit, entry) : entry.span.Overlap(hit->span) < -reach_ / 2;
+      if (distant) match.distant.push_back(sought.term->text);
+      if (distant && sought.character && ShowsOthers(anchor)) match.convincing = false;
+      if (distant || sought.character) {
+        if (hit->entry != anchor) match.support.push_back(hit->entry);
+        continue;
+      }
       match.core = match.core.Hull(hit->span);
       if (hit->entry == anchor) match.focus = match.focus.Hull(hit->span);
       if (std::ranges::count(match.entries, hit->entry) == 0) match.entries.push_back(hit->entry);
@@ -184,10 +212,22 @@ class Searcher {
   int64_t reach_ = 0;
 };
 
+std::vector<Match> AllLines(const FilmIndex& film) {
+  std::vector<Match> matches;
+  for (const Entry* line : film.LinesIn(film.Whole())) {
+    Match& match = matches.emplace_back();
+    match.film = &film;
+    match.entries = {static_cast<int>(line - film.entries().data())};
+    match.focus = match.core = line->span;
+    match.convincing = true;
+  }
+  return matches;
+}
+
 }  // namespace
 
 std::vector<Match> Search(const FilmIndex& film, const Request& request) {
-  return Searcher(film, request).Run();
+  return request.any_line && request.terms.empty() ? AllLines(film) : Searcher(film, request).Run();
 }
 
 }  // namespace cineloom

@@ -13,6 +13,8 @@ struct Match {
   const FilmIndex* film = nullptr;
   // Indices of entries, that cue first.
   std::vector<int> entries;
+  // Entries that count as evidence without being shown.
+  std::vector<int> support;
   // The times of that cue and of them all.
   Span focus;
   Span core;
@@ -26,6 +28,8 @@ struct Match {
   bool label = false;
   // The terms that were not found here, in the user's words.
   std::vector<std::string> missing;
+  // Those that were found, but too far away to be shown with it.
+  std::vector<std::string> distant;
 
   double Score() const { return coverage + likeness; }
 };

@@ -129,6 +129,40 @@ bool MergeEnd(Tokens& tokens, size_t at) {
   return true;
 }
 
+// "The second half", "the last third", "the fifth minute".
+bool MergePart(Tokens& tokens, size_t at) {
+  if (!tokens[at].Is(Role::kOrdinal, Role::kHead, Role::kTail) ||
+      Is(tokens, at - 1, Role::kNumber) || at + 1 == tokens.size()) {
+    return false;
+  }
+  double nth = tokens[at].Is(Role::kTail) ? -1 : 1;
+  if (tokens[at].Is(Role::kOrdinal)) nth = tokens[at].value;
+  const Token& unit = tokens[at + 1];
+  double parts =
+      unit.Is(Role::kOrdinal) && unit.value > 2 && Is(tokens, at + 2, Role::kOf) ? unit.value : 0;
+  if (unit.Is(Role::kHalf) && UnitAt(tokens, at + 2) == 0) parts = 2;
+  if (unit.Is(Role::kQuarter)) parts = 4;
+  if (nth < 0) nth += parts + 1;
+  if (nth < 1 || (parts == 0 ? nth < 2 || !unit.Is(Role::kMinute) : nth > parts)) return false;
+  const double each = parts == 0 ? 60 : 1 / parts;
+  Token& range = Merge(tokens, at, at + 2, Role::kTimeRange);
+  range.roles.Add(Role::kHead);
+  range.times = {(nth - 1) * each, nth * each, parts > 0};
+  return true;
+}
+
+// "Everything after 1:30". "The film up to 20 seconds" is a length.
+bool MergeSide(Tokens& tokens, size_t& at, const Amount& amount) {
+  const bool after = Is(tokens, at - 1, Role::kAfter);
+  const bool before =
+      Is(tokens, at - 1, Role::kBefore) || (amount.clock && Is(tokens, at - 1, Role::kUntil));
+  if (!(after || before) || !Is(tokens, at - 2, Role::kEvery, Role::kFilm, Role::kTitle))
+    return false;
+  Merge(tokens, --at, amount.end, Role::kTimeRange).times =
+      after ? TimeRange{amount.seconds, kForever} : TimeRange{0, amount.seconds};
+  return true;
+}
+
 bool IsAspectRatio(const Token& token) {
   std::string text;
   for (const Word& word : token.words) text += word.text;
@@ -139,12 +173,12 @@ bool IsAspectRatio(const Token& token) {
 
 void MergeTimes(Tokens& tokens) {
   for (size_t at = 0; at < tokens.size(); ++at) {
-    if (MergeEnd(tokens, at)) continue;
+    if (MergePart(tokens, at) || MergeEnd(tokens, at)) continue;
     const std::optional<Amount> amount = ReadAmount(tokens, at);
     if (!amount || MergeRange(tokens, at, *amount) || amount->unit == 0) continue;
     if (IsAspectRatio(tokens[at])) {
       tokens[at].roles = Roles(Role::kEffect);
-    } else {
+    } else if (!MergeSide(tokens, at, *amount)) {
       MergeLength(tokens, at, *amount);
     }
   }

@@ -128,19 +128,24 @@ bool IsPlausibleTitle(const Tokens& before, const Token& title, const Token& aft
   if (title.words.size() > 1) return true;
   const size_t last = before.size() - 1;
   if (const Token plain = ReadPhrase(title.words, 0); !plain.words.empty()) {
-    // "Shot 3 of", "the last shot of".
+    // "Shot 3 of", "the last shot of", "the whole of".
     const bool counted =
         Is(before, last, Role::kOf, Role::kSource) && !plain.Is(Role::kEach, Role::kArticle) &&
-        (Is(before, last - 1, Role::kNumber) ||
+        (Is(before, last - 1, Role::kNumber, Role::kWhole, Role::kOpening, Role::kEnding, Role::kSecond, Role::kMinute) ||
          (Is(before, last - 1, Role::kShot) && Is(before, last - 2, Role::kOrdinal, Role::kEvery)));
     return (counted || Is(before, last, Role::kFrom, Role::kFilm)) && !after.IsSubject();
   }
+  if (Is(before, last, Role::kAnd) && Is(before, last - 1, Role::kTitle) && !after.IsSubject())
+    return true;
   if (Is(before, last, Role::kFrom, Role::kFilm, Role::kWhole) ||
       after.Is(Role::kFilm, Role::kColon, Role::kShot) ||
       (title.words[0].capital && !before.empty())) {
     return true;
   }
   const size_t link = Is(before, last, Role::kArticle) ? last - 1 : last;
+  // "The claws of the robot".
+  if (link != last && Is(before, link, Role::kOf) && Is(before, link - 1, Role::kContent))
+    return false;
   return Is(before, link, Role::kSource, Role::kOf) && !Is(before, link, Role::kTopic) &&
          !after.IsSubject();
 }

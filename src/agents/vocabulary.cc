@@ -17,10 +17,10 @@ constexpr std::array kRoleNames = {
     "source", "and", "comma", "colon", "then", "next", "after", "before", "earlier", "open", "close",
     "reverse", "chronological", "without", "no",
     "second", "minute", "short_minute", "hour", "half", "single", "roughly", "at_most", "at_least",
-    "each", "total", "from", "between", "to", "head", "tail", "attach", "effect", "dressing"};
+    "each", "total", "from", "between", "to", "until", "head", "tail", "quarter", "times", "twice",
+    "plural", "attach", "effect", "dressing"};
 // clang-format on
 static_assert(kRoleNames.size() == static_cast<size_t>(Role::kContent));
-static_assert(static_cast<int>(Role::kTimeRange) < 64);
 
 }  // namespace
 
@@ -36,6 +36,7 @@ Vocabulary::Vocabulary(const std::string& yaml) : hash_(HashBytes(yaml)) {
   for (const auto& pair : root["numbers"]) numbers_[pair.first.Scalar()] = pair.second.as<int>();
   for (const auto& pair : root["forms"]) forms_[pair.first.Scalar()] = pair.second.Scalar();
   for (const auto& ending : root["ordinal_endings"]) ordinal_endings_.insert(ending.Scalar());
+  for (const auto& name : root["episode_names"]) episode_names_.push_back(name.Scalar());
   for (const auto& pair : root["ordinals"]) {
     Entry& entry = EntryFor(pair.first.Scalar());
     entry.roles.Add(Role::kOrdinal);

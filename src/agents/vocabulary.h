@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <bitset>
 #include <optional>
 #include <set>
 #include <string>
@@ -21,7 +21,8 @@ enum class Role {
   kAnd, kComma, kColon, kThen, kNext, kAfter, kBefore, kEarlier, kOpen, kClose, kReverse,
   kChronological, kWithout, kNo,
   kSecond, kMinute, kShortMinute, kHour, kHalf, kSingle, kRoughly, kAtMost, kAtLeast, kEach, kTotal,
-  kFrom, kBetween, kTo, kHead, kTail, kAttach, kEffect, kDressing,
+  kFrom, kBetween, kTo, kUntil, kHead, kTail, kQuarter, kTimes, kTwice, kPlural,
+  kAttach, kEffect, kDressing,
   // Given by the text and the corpus.
   kContent, kNumber, kOrdinal, kClock, kQuote, kCharacter, kTitle, kLength, kTimeRange,
 };
@@ -37,13 +38,15 @@ class Roles {
   // Whether it has any of them.
   template <typename... More>
   bool Has(More... roles) const {
-    return (bits_ & (Bit(roles) | ...)) != 0;
+    return (bits_[static_cast<size_t>(roles)] || ...);
   }
 
  private:
-  static uint64_t Bit(Role role) { return uint64_t{1} << static_cast<int>(role); }
+  using Bits = std::bitset<static_cast<size_t>(Role::kTimeRange) + 1>;
 
-  uint64_t bits_ = 0;
+  static Bits Bit(Role role) { return Bits().set(static_cast<size_t>(role)); }
+
+  Bits bits_;
 };
 
 // Words in the form in which they are compared: folded and stemmed, with numbers as digits.
@@ -60,6 +63,9 @@ class Vocabulary {
   static const Vocabulary& BuiltIn();
 
   const std::string& hash() const { return hash_; }
+
+  // Formats with the fields series, season and episode.
+  const std::vector<std::string>& episode_names() const { return episode_names_; }
 
   // SplitWords, with each number as one word of digits, however it was written.
   std::vector<Word> Words(std::string_view text) const;
@@ -85,6 +91,7 @@ class Vocabulary {
   std::unordered_map<std::string, int> numbers_;
   std::unordered_map<std::string, std::string> forms_;
   std::set<std::string> ordinal_endings_;
+  std::vector<std::string> episode_names_;
 };
 
 }  // namespace cineloom

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "media/demuxer.h"
 #include "schema/memory.pb.h"
 
 namespace cineloom {
@@ -21,8 +22,11 @@ int64_t MedianStep(std::vector<int64_t> times) {
 
 }  // namespace
 
-PacketIndex::PacketIndex(int64_t ticks_per_second, bool clock_may_jump, Media& media)
-    : ticks_per_second_(ticks_per_second), clock_may_jump_(clock_may_jump), media_(media) {}
+PacketIndex::PacketIndex(const AVFormatContext& input, int64_t ticks_per_second, Media& media)
+    : ticks_per_second_(ticks_per_second),
+      clock_may_jump_(IsBroadcastStream(input)),
+      lengths_follow_decoding_(std::string_view(input.iformat->name).starts_with("mov")),
+      media_(media) {}
 
 void PacketIndex::FollowClock(const AVPacket& packet, int64_t position) {
   if (packet.dts == AV_NOPTS_VALUE) return;
@@ -71,7 +75,8 @@ void PacketIndex::Add(AVPacket& packet, int64_t position) {
   const int64_t length = packet.duration > 0 ? packet.duration : last_step_;
   if (has_pts) {
     shown_.push_back(packet.pts);
-    shown_end_ = std::max(shown_end_, av_sat_add64(packet.pts, length));
+    if (packet.pts > last_shown_ || lengths_follow_decoding_) last_length_ = length;
+    last_shown_ = std::max(last_shown_, packet.pts);
   }
   if (has_dts) {
     decoded_.push_back(packet.dts);
@@ -83,7 +88,8 @@ void PacketIndex::Finish(int64_t origin_ticks) {
   // Without presentation times, a picture is shown as long after its decoding as the first was.
   const bool timed = shown_.size() >= decoded_.size();
   const int64_t delay = decoded_.empty() ? 0 : origin_ticks - decoded_.front();
-  const int64_t end = timed ? shown_end_ : std::max(shown_end_, decoded_end_ + delay);
+  const int64_t shown_end = av_sat_add64(last_shown_, last_length_);
+  const int64_t end = timed ? shown_end : std::max(shown_end, decoded_end_ + delay);
   duration_ticks_ = end > origin_ticks ? end - origin_ticks : 0;
   usual_step_ticks_ = MedianStep(std::move(timed ? shown_ : decoded_));
 

@@ -15,7 +15,7 @@ class Media;
 class PacketIndex {
  public:
   // Fills `media`'s seek points and clock jumps.
-  PacketIndex(int64_t ticks_per_second, bool clock_may_jump, Media& media);
+  PacketIndex(const AVFormatContext& input, int64_t ticks_per_second, Media& media);
 
   // Takes the next packet, and moves its times past any jump of the clock. `position` is its byte
   // offset, or the last that is known.
@@ -37,6 +37,8 @@ class PacketIndex {
 
   int64_t ticks_per_second_;
   bool clock_may_jump_;
+  // MP4 keeps lengths in decoding order, so a reordered packet has another picture's.
+  bool lengths_follow_decoding_;
   Media& media_;
 
   int64_t offset_ticks_ = 0;
@@ -46,7 +48,8 @@ class PacketIndex {
   std::vector<int> untimed_points_;
   std::vector<int64_t> shown_;
   std::vector<int64_t> decoded_;
-  int64_t shown_end_ = INT64_MIN;
+  int64_t last_shown_ = INT64_MIN;
+  int64_t last_length_ = 0;
   int64_t decoded_end_ = INT64_MIN;
   int64_t duration_ticks_ = 0;
   int64_t usual_step_ticks_ = 0;

@@ -35,7 +35,7 @@ class Scan {
         video_(RequirePictureStream()),
         ticks_per_second_(TicksPerSecond(video_)),
         decoder_(OpenDecoder(video_, ticks_per_second_)),
-        index_(ticks_per_second_, IsBroadcastStream(*input_), *memory.mutable_media()),
+        index_(*input_, ticks_per_second_, *memory.mutable_media()),
         subtitles_(*input_, ticks_per_second_) {
     if (!decoder_) {
       Refuse(fmt::format("its picture ({}) cannot be decoded",

@@ -27,9 +27,12 @@ ArchiveCorpus::ArchiveCorpus(fs::path folder) : folder_(std::move(folder)) {
 
 std::shared_ptr<const Memory> ArchiveCorpus::Recall(const std::string& film_id) const {
   const fs::path path = ArchivePath(folder_, film_id);
-  auto memory = std::make_shared<const Memory>(
-      ArchiveReader(path).ReadAllBut({Memory::kMediaFieldNumber, Memory::kFrameTicksFieldNumber}));
+  auto memory =
+      std::make_shared<Memory>(ArchiveReader(path).ReadAllBut({Memory::kFrameTicksFieldNumber}));
   CheckMemory(*memory, path);
+  // Swapped out, as clearing would keep their storage.
+  google::protobuf::RepeatedPtrField<SeekPoint>().Swap(
+      memory->mutable_media()->mutable_seek_points());
   return memory;
 }
 
@@ -55,6 +58,7 @@ void CheckMemory(const Memory& memory, const fs::path& archive) {
   const auto within = [](int index, int count) { return index >= 0 && index < count; };
   const bool sound =
       memory.film().ticks_per_second() > 0 && memory.shots_size() > 0 &&
+      memory.media().rate_num() > 0 && memory.media().rate_den() > 0 &&
       std::ranges::all_of(
           memory.key_frames(),
           [&](const KeyFrame& frame) { return within(frame.shot(), memory.shots_size()); }) &&

@@ -17,7 +17,7 @@ class Corpus {
   // Sorted.
   virtual std::vector<std::string> FilmIds() const = 0;
 
-  // The film's memory, less its frame times and Media. Throws Error if it cannot be read.
+  // The film's memory, less its frame times and seek points. Throws Error if it cannot be read.
   virtual std::shared_ptr<const Memory> Recall(const std::string& film_id) const = 0;
 
   // Memory.frame_ticks. Large, so ask only for films that an edit uses.

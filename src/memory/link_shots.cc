@@ -13,6 +13,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/time.h"
 #include "media/plane_reader.h"
 #include "media/still_encoder.h"
 #include "media/video_reader.h"
@@ -167,10 +168,18 @@ void CheckDamage(const WatchedFilm& watched, Memory& memory) {
                 fmt::format("cannot use {}: only {} of its {} pictures can be decoded",
                             Printable(memory.film().path()), frames, packets));
   }
-  if (watched.damaged() > 0) {
-    AddWarning(memory, kWatchStage,
-               "some of its pictures are damaged, and were mended or left out");
+  if (watched.damaged() == 0) return;
+  // An unfinished download may have its full size and index, with zeros where the rest should be.
+  const Film& film = memory.film();
+  const int64_t last = watched.frame_ticks().back();
+  const int64_t slack = std::max(film.ticks_per_second(), film.duration_ticks() / 50);
+  if (frames < packets && film.duration_ticks() - last > slack) {
+    throw Error(ErrorKind::kBadInput,
+                fmt::format("cannot use {}: nothing after {} can be decoded; is it incomplete?",
+                            Printable(film.path()),
+                            FormatClock(Time{last, {1, film.ticks_per_second()}}.Seconds())));
   }
+  AddWarning(memory, kWatchStage, "some of its pictures are damaged, and were mended or left out");
 }
 
 }  // namespace

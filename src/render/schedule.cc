@@ -7,11 +7,14 @@
 #include <utility>
 
 #include "base/error.h"
+#include "timeline/playing_rate.h"
 
 namespace cineloom {
 namespace {
 
-Rational RateOf(const Memory& film) { return {film.media().rate_num(), film.media().rate_den()}; }
+Rational RateOf(const Memory& film) {
+  return PlayingRate({film.media().rate_num(), film.media().rate_den()});
+}
 
 // The rate that most of the edit has, so that the fewest frames are dropped or repeated.
 Rational ChooseRate(const std::vector<PlacedClip>& clips) {

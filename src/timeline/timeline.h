@@ -15,7 +15,7 @@ struct Clip {
   std::string film;
   // For information: shot numbers can change when a film is analysed again, times cannot.
   int shot = 0;
-  // On frame boundaries of the film. Both have the same base.
+  // On frame boundaries of the film, or within a picture that it holds. Both have the same base.
   Time start;
   Time end;
   // The part of the instruction that the clip serves.

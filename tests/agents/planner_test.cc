@@ -245,6 +245,48 @@ TEST(PlannerTest, AFilmHoldsForAWholeListOfShots) {
   EXPECT_EQ(Shown(Make("desert shots 2 and 1, then the last shot of long", both)), "5-10 0-9");
 }
 
+TEST(PlannerTest, ReadsPartsSidesRepeatsAndLengthsOfStages) {
+  for (const auto& [text, shown] : std::vector<std::pair<std::string, std::string>>{
+           {"the lantern (2 seconds), then the gulls (4 seconds)", "40.4-42.4 0-4"},
+           {"The lantern, 2 seconds. The gulls, 4 seconds.", "40.4-42.4 0-4"},
+           {"the second half of the film", "25-50"},
+           {"the last fifth of the film", "40-50"},
+           {"the first half of the gulls", "0-3"},
+           {"everything after 0:30", "30-50"},
+           {"everything after the gulls", "6-50"},
+           {"the shot after the gulls", "6-22"},
+           {"the film up to the line about the tide", "0-6"},
+           {"the gulls, three times", "0-6 0-6 0-6"},
+           {"shot 1 twice", "0-6 0-6"},
+           {"the lantern, but put the gulls before it", "0-6 40.4-50"},
+           {"the lantern and the gulls, in the order they happen", "0-6 40.4-50"},
+           {"Oskar's lines", "6-9 12-15 18-24"},
+           {"the last line", "32.76-36.24"},
+           {"all the dialogue", "3.76-27.24 32.76-36.24"},
+           {"skip the first 10 seconds", "10-50"},
+           {"everything except the argument about the chain", "0-6 24-50"}}) {
+    EXPECT_EQ(Shown(Make(text)), shown) << text;
+  }
+  EXPECT_THAT(Shown(Make("everything before the gulls")), HasSubstr("nothing before"));
+  EXPECT_THAT(ErrorFrom([] { Make("the gulls, at most 2 s, at least 3 s"); }), HasSubstr("length"));
+}
+
+TEST(PlannerTest, TakesFromEveryFilmThatIsMeant) {
+  const std::vector<TestFilm> both = {Harbour(), Desert()};
+  EXPECT_EQ(Make("five seconds from each film", both).timeline.Seconds(), 10);
+  EXPECT_EQ(Shown(Make("shot 1 of harbour and desert", both)), "0-6 0-5");
+}
+
+TEST(PlannerTest, ACueSomeWayOffIsNoPartOfAMatch) {
+  TestFilm film("yard", {10, 20, 30});
+  film.Cast("Ann")
+      .Cast("Bo")
+      .Description(0, 4, "Ann feeds the goat.")
+      .Description(14, 18, "Bo paints a fence.");
+  EXPECT_TRUE(Make("Ann paints the fence", {film}).refusal);
+  EXPECT_EQ(Shown(Make("the fence and the goat", {film})), "10-20 0-10");
+}
+
 TEST(PlannerTest, NotKnowingIsAnErrorRatherThanARefusal) {
   EXPECT_THAT(ErrorFrom([] { Make("the owl", {TestFilm("silent", {2})}); }), HasSubstr("NAME.srt"));
   EXPECT_THAT(ErrorFrom([] { Make("骆驼", {Desert()}); }), HasSubstr("language"));

@@ -14,7 +14,7 @@ from footage import (
     sound_of,
     streams,
 )
-from program import analyze, cineloom, compile_edit, cuts_of, files_in, status
+from program import analyze, cineloom, compile_edit, cuts_of, files_in, read_json, status
 
 SHOT_3_THEN_2 = [*range(100, 150), *range(50, 100)]
 TO_HLG = (
@@ -104,6 +104,21 @@ def test_variable_rate_goes_by_timestamps(plain, tmp_path, archives, edits):
     assert_sound_of_shot_3_then_2(video)
 
 
+@pytest.mark.parametrize("container", ["mp4", "mkv"])
+def test_a_held_picture_can_be_cut_anywhere(container, plain, tmp_path, archives, edits):
+    film = tmp_path / f"held.{container}"
+    ffmpeg("-i", plain, "-vf", "select='not(between(n,20,139))'", "-fps_mode", "vfr", film)
+    assert analyze(film, archives)["film"]["duration"] == 6
+    video = render(archives, edits, "from 0:02 to 0:03")
+    assert frame_numbers(video) == [19] * 25
+    assert sound_error(sound_of(video)[0], 0.5, noise(1, 6), 2.5) <= 0.02
+
+
+def test_a_slide_show_can_be_cut_anywhere(tmp_path, archives, edits):
+    analyze(make_film(tmp_path / "slides.mp4", (1, 1, 1), "1/10"), archives)
+    assert frame_numbers(render(archives, edits, "from 0:09 to 0:11")) == [0] * 24 + [1] * 24
+
+
 @pytest.mark.parametrize("container", ["mov", "mkv"])
 def test_ntsc_rate_stays_a_fraction(container, tmp_path, archives, edits):
     film = make_film(tmp_path / f"ntsc.{container}", (48, 48, 48), "24000/1001")
@@ -187,19 +202,21 @@ def test_a_gap_in_the_sound_stays_a_gap(plain, tmp_path, archives, edits):
     assert np.abs(sound_of(video)[:, round(2.8 * SAMPLE_RATE) :][:, :9600]).max() < 0.001
 
 
-def test_lost_packets_give_a_warning(plain, tmp_path, archives):
+def test_lost_packets_give_a_warning(plain, tmp_path, archives, edits):
     whole = ffmpeg("-i", plain, "-q:v", 3, "-f", "mpegts", "-")
     at = len(whole) // 6 // 188 * 188
     (tmp_path / "hole.ts").write_bytes(whole[:at] + whole[at + 30 * 188 :])
     memory = analyze(tmp_path / "hole.ts", archives)
     assert cuts_of(memory) == [2, 4]
     assert "damaged" in memory["notices"][0]["text"]
+    assert "damaged" in read_json(render(archives, edits).with_name("result.json"))["warnings"][0]
 
 
 def test_bad_files_are_named_and_the_others_finish(plain, tmp_path, archives):
     films = tmp_path / "films"
     good = make_film(films / "good.mp4", options=["-movflags", "faststart"]).read_bytes()
     (films / "half.mp4").write_bytes(good[: len(good) // 2])
+    (films / "zeros.mp4").write_bytes(good[: len(good) * 2 // 3].ljust(len(good), b"\0"))
     (films / "no-index.mov").write_bytes(plain.read_bytes()[:30000])
     (films / "empty.mkv").touch()
     (films / "letter.avi").write_text("Dear all,\n")
@@ -207,6 +224,7 @@ def test_bad_files_are_named_and_the_others_finish(plain, tmp_path, archives):
     ffmpeg("-i", plain, "-vn", films / "radio.mp4")
     causes = {
         "half.mp4": "cut short",
+        "zeros.mp4": "incomplete",
         "no-index.mov": "moov",
         "empty.mkv": "empty",
         "letter.avi": "not a film",
