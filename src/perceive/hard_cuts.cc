@@ -17,9 +17,12 @@ constexpr double kLeastLeap = 1.15;         // Times the smaller of the adjacent
 constexpr double kLeastMismatch = 0.4;
 
 // How far to each side the motion is sampled: past the repeats of animation on fours.
-constexpr double kSideSeconds = 0.2;
+constexpr double kSideSeconds = 0.17;
 // A step this many times smaller than the one under study may be a repeated frame.
 constexpr double kRepeatRatio = 12;
+// Unrelated pictures mismatch this much, and this share of their distance lies in their tones.
+constexpr double kUnrelated = 0.85;
+constexpr double kUnrelatedTone = 0.4;
 
 // Two cuts this close are one event, such as an object that fills the picture for a frame.
 constexpr double kSameEventSeconds = 0.05;
@@ -51,6 +54,10 @@ std::optional<Step> MeasureSide(const FrameWindow& window, int64_t from, int64_t
     if (!window.Holds(to)) return seen > 0 ? std::optional(side) : std::nullopt;
     if (window.Distance(from, to) >= least_distance) {
       const Step step = Measure(window, from, to);
+      // A steady picture and then an unrelated one is a brief shot, not motion.
+      if (seen == 0 && std::abs(from - origin) >= 2 && step.mismatch > kUnrelated &&
+          step.tone > step.distance * kUnrelatedTone)
+        break;
       side = {std::max(side.distance, step.distance), std::max(side.mismatch, step.mismatch),
               std::max(side.tone, step.tone)};
       ++seen;

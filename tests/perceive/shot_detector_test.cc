@@ -74,6 +74,19 @@ TEST(HardCutTest, KeepsAShotOfThreeFramesThoughItIsBrighter) {
   EXPECT_THAT(Detect(film), ElementsAre(Cut(20), Cut(23)));
 }
 
+TEST(HardCutTest, DividesARunOfBriefStillShots) {
+  for (const int length : {3, 4, 5}) {
+    std::vector<Frames> shots;
+    std::vector<ShotBoundary> cuts;
+    for (int shot = 0; shot < 6; ++shot) {
+      const Signature tint = Plain(128, shot % 2 == 0 ? 70 : 190);
+      shots.push_back(Wash(Pan(shot + 1, length, 0), 0, length, tint, 0.4));
+      if (shot > 0) cuts.push_back(Cut(shot * length));
+    }
+    EXPECT_EQ(Detect(Join(shots)), cuts) << length;
+  }
+}
+
 TEST(HardCutTest, IsFoundAmidFastMotion) {
   EXPECT_THAT(Detect(Join({Pan(1, 30, 6.5), Pan(2, 30, -5.5)})), ElementsAre(Cut(30)));
 }
