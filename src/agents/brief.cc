@@ -44,7 +44,7 @@ std::optional<size_t> FindOperationStart(const Clause& clause, size_t at, bool f
 
 // "Shot 2 three times", but not "he knocks three times".
 int TakeRepeats(Tokens& tokens) {
-  constexpr double kMostPlays = 1000;
+  constexpr double kMostPlays = 1e6;  // Fits an int, and is refused later.
   const size_t last = tokens.size() - 1;
   const bool counted = Is(tokens, last, Role::kTimes) && Is(tokens, last - 1, Role::kNumber);
   if (!counted && !Is(tokens, last, Role::kTwice)) return 1;

@@ -144,7 +144,7 @@ class Planning {
   void FindExclusions() {
     for (Request request : brief_.exclusions) {
       Say("director", "exclusion", Describe(request));
-      request.every = !request.beside && !(request.any_line && request.occurrence != 0);
+      request.every = !request.beside && (!request.any_line || request.occurrence == 0);
       Grounding grounding;
       try {
         if (request.position || request.any_line || !request.terms.empty()) {

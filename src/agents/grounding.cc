@@ -24,6 +24,7 @@ constexpr size_t kListItemTerms = 3;
 constexpr size_t kLabelWords = 3;
 constexpr size_t kShotsPerNumberedLabel = 4;
 constexpr size_t kShotsPerNamedLabel = 20;
+constexpr int kMostRepeatedPassages = 10000;
 
 void Append(Grounding more, Grounding& grounding) {
   std::ranges::move(more.passages, std::back_inserter(grounding.passages));
@@ -287,10 +288,9 @@ Span SpanBeside(const FilmIndex& film, Span span, const Beside& beside) {
   if (!beside.unit) return side;
   const bool shots = beside.unit == Unit::kShot;
   const int64_t edge = beside.after ? span.end - 1 : span.start;
-  const auto next = static_cast<size_t>((shots ? film.ShotAt(edge) : film.SceneAt(edge)) +
-                                        (beside.after ? 1 : -1));
+  const int next = (shots ? film.ShotAt(edge) : film.SceneAt(edge)) + (beside.after ? 1 : -1);
   const std::vector<Span>& spans = shots ? film.shots() : film.scenes();
-  return next < spans.size() ? spans[next] : Span{};
+  return next >= 0 && next < std::ssize(spans) ? spans[next] : Span{};
 }
 
 }  // namespace
@@ -327,6 +327,11 @@ Grounding Ground(const Stage& stage, const Scope& scope) {
   }
   if (stage.reversed) std::ranges::reverse(grounding.passages);
   const std::vector<Passage> once = grounding.passages;
+  if (stage.plays > 1 && stage.plays * std::ssize(once) > kMostRepeatedPassages) {
+    throw Error(
+        ErrorKind::kBadInput,
+        fmt::format("the repeats would make over {} clips; ask for fewer", kMostRepeatedPassages));
+  }
   for (int play = 1; play < stage.plays; ++play)
     std::ranges::copy(once, std::back_inserter(grounding.passages));
   return grounding;

@@ -131,7 +131,8 @@ bool IsPlausibleTitle(const Tokens& before, const Token& title, const Token& aft
     // "Shot 3 of", "the last shot of", "the whole of".
     const bool counted =
         Is(before, last, Role::kOf, Role::kSource) && !plain.Is(Role::kEach, Role::kArticle) &&
-        (Is(before, last - 1, Role::kNumber, Role::kWhole, Role::kOpening, Role::kEnding, Role::kSecond, Role::kMinute) ||
+        (Is(before, last - 1, Role::kNumber, Role::kWhole, Role::kOpening, Role::kEnding,
+            Role::kSecond, Role::kMinute) ||
          (Is(before, last - 1, Role::kShot) && Is(before, last - 2, Role::kOrdinal, Role::kEvery)));
     return (counted || Is(before, last, Role::kFrom, Role::kFilm)) && !after.IsSubject();
   }

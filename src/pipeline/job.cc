@@ -1,6 +1,7 @@
 #include "pipeline/job.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <exception>
 #include <list>
@@ -41,6 +42,15 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
       break;
   }
   throw Error(ErrorKind::kSystem, "a rank was sent an unknown unit; do all run the same build?");
+}
+
+// Every unit builds its film's index anew, in large arrays. Left to adapt, glibc would keep their
+// freed space in each thread's heap, doubling what a long film costs.
+void ReturnLargeBlocksToTheSystem() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet.
+  mallopt(M_MMAP_THRESHOLD, 256 << 10);
+  mallopt(M_TRIM_THRESHOLD, 2 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
 }
 
 void RequireArchives(const fs::path& folder) {
@@ -101,6 +111,7 @@ JobReport Coordinate(Coordinator& coordinator, const JobSpec& spec, const std::s
 std::optional<JobReport> RunJob(const Placement& placement, int threads,
                                 const std::function<JobSpec()>& describe) {
   CatchStopSignals();
+  ReturnLargeBlocksToTheSystem();
   std::exception_ptr failure;
   {
     const std::unique_ptr<World> world = JoinWorld(placement);

@@ -267,6 +267,7 @@ TEST(PlannerTest, ReadsPartsSidesRepeatsAndLengthsOfStages) {
            {"everything except the argument about the chain", "0-6 24-50"}}) {
     EXPECT_EQ(Shown(Make(text)), shown) << text;
   }
+  EXPECT_THAT(ErrorFrom([] { Make("all shots, 99999999999 times"); }), HasSubstr("fewer"));
   EXPECT_THAT(Shown(Make("everything before the gulls")), HasSubstr("nothing before"));
   EXPECT_THAT(ErrorFrom([] { Make("the gulls, at most 2 s, at least 3 s"); }), HasSubstr("length"));
 }
