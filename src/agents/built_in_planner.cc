@@ -161,7 +161,7 @@ class Planning {
       Warn(grounding.warnings);
       for (Passage& passage : grounding.passages) {
         // The rest of a long shot may well be wanted.
-        if (request.extent != Request::Extent::kExchange && !request.position && !request.beside &&
+        if (request.extent != Request::Extent::kExchange &&
             passage.span.Length() > 2 * passage.core.Length() &&
             passage.film->LinesIn(passage.span).size() > 1) {
           passage.Show(passage.core);

@@ -52,6 +52,9 @@ class Searcher {
     reach_ = film.Ticks(
         std::min(kLongestReachSeconds, kReachSecondsPerTerm * static_cast<double>(sought_.size())));
     for (const std::string& key : request.wording) wording_.push_back(film.WordId(key));
+    const auto is_cast = [](const Sought& one) { return one.character.has_value(); };
+    if (film.has_descriptions() && std::ranges::any_of(sought_, is_cast))
+      of_others_ = DescriptionsOfOthers();
   }
 
   std::vector<Match> Run() const {
@@ -124,16 +127,16 @@ class Searcher {
            entry.span.Overlap(mention.span) >= -film_.Ticks(kPresenceSeconds);
   }
 
-  // Whether the entry describes some character that was not asked for.
-  bool ShowsOthers(int entry) const {
-    if (film_.entries()[entry].kind != Entry::Kind::kDescription) return false;
+  // The descriptions that name some character who was not asked for.
+  std::set<int> DescriptionsOfOthers() const {
+    std::set<int> entries;
     for (int character = 0; character < film_.memory().characters_size(); ++character) {
-      if (std::ranges::count(sought_, character, &Sought::character) == 0 &&
-          std::ranges::binary_search(film_.FindCharacter(character), entry, {}, &Hit::entry)) {
-        return true;
+      if (std::ranges::count(sought_, character, &Sought::character) > 0) continue;
+      for (const Hit& hit : film_.FindCharacter(character)) {
+        if (film_.entries()[hit.entry].kind == Entry::Kind::kDescription) entries.insert(hit.entry);
       }
     }
-    return false;
+    return entries;
   }
 
   bool HasRightSpeaker(const Entry& entry) const {
@@ -188,7 +191,7 @@ class Searcher {
       const bool distant =
           sought.character ? !IsPresent(*hit, entry) : entry.span.Overlap(hit->span) < -reach_ / 2;
       if (distant) match.distant.push_back(sought.term->text);
-      if (distant && sought.character && ShowsOthers(anchor)) match.convincing = false;
+      if (distant && sought.character && of_others_.contains(anchor)) match.convincing = false;
       if (distant || sought.character) {
         if (hit->entry != anchor) match.support.push_back(hit->entry);
         continue;
@@ -210,6 +213,8 @@ class Searcher {
   int64_t words_ = 0;
   std::vector<int> wording_;
   int64_t reach_ = 0;
+  // Empty unless a character is asked for.
+  std::set<int> of_others_;
 };
 
 std::vector<Match> AllLines(const FilmIndex& film) {
