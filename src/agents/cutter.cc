@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "memory/corpus.h"
+#include "schema/film_time.h"
 #include "schema/memory.pb.h"
 #include "timeline/playing_rate.h"
 
@@ -131,8 +132,8 @@ Span PlayedFrameAt(const FilmIndex& film, Span picture, int64_t ticks) {
   if (film.Seconds(picture.Length()) <= kHeldSeconds) return picture;
   const Media& media = film.memory().media();
   const Rational period = PlayingRate({media.rate_num(), media.rate_den()}).Inverse();
-  const int64_t count = std::max<int64_t>(
-      Time{picture.Length(), {1, film.memory().film().ticks_per_second()}}.In(period), 1);
+  const int64_t count =
+      std::max<int64_t>(Time{picture.Length(), TickOf(film.memory().film())}.In(period), 1);
   const Rational step{picture.Length(), count};
   const int64_t index = Time{ticks - picture.start, {}}.In(step, Rounding::kDown);
   const auto edge = [&](int64_t at) {
@@ -248,7 +249,7 @@ Timeline Cutter::Cut(const std::vector<Passage>& passages) {
   Timeline timeline;
   for (const Passage& passage : passages) {
     const FilmIndex& film = *passage.film;
-    const Rational base{1, film.memory().film().ticks_per_second()};
+    const Rational base = TickOf(film.memory().film());
     const Span span = Snap(film, passage.span);
     for (int shot = film.ShotAt(span.start); shot <= film.ShotAt(span.end - 1); ++shot) {
       const Span part = span.Within(film.shots()[shot]);

@@ -5,6 +5,7 @@
 
 #include "agents/names.h"
 #include "base/error.h"
+#include "schema/film_time.h"
 #include "schema/memory.pb.h"
 
 namespace cineloom {
@@ -137,9 +138,7 @@ int64_t FilmIndex::Ticks(double seconds) const {
   return std::llround(std::clamp(ticks, -kLimit, kLimit));
 }
 
-double FilmIndex::Seconds(int64_t ticks) const {
-  return static_cast<double>(ticks) / static_cast<double>(memory_->film().ticks_per_second());
-}
+double FilmIndex::Seconds(int64_t ticks) const { return SecondsOf(memory_->film(), ticks); }
 
 Span FilmIndex::Whole() const { return {shots_.front().start, shots_.back().end}; }
 

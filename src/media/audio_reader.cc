@@ -12,12 +12,11 @@ extern "C" {
 #include "base/files.h"
 #include "base/time.h"
 #include "media/demuxer.h"
+#include "schema/film_time.h"
 #include "schema/memory.pb.h"
 
 namespace cineloom {
 namespace {
-
-constexpr Rational kSampleTime{1, kSampleRate};
 
 // Mixing several channels into two can pass full scale; bend such peaks rather than clip them.
 float Limit(float sample) {
@@ -90,7 +89,7 @@ class Resampler {
 class AudioReader::State {
  public:
   State(const Film& film, const Media& media)
-      : tick_{1, film.ticks_per_second()},
+      : tick_(TickOf(film)),
         demuxer_(film, media, media.audio_stream()),
         decoder_(OpenDecoder(demuxer_.stream(), film.ticks_per_second())) {
     if (!decoder_) {

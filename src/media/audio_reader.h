@@ -4,6 +4,8 @@
 #include <memory>
 #include <span>
 
+#include "base/time.h"
+
 namespace cineloom {
 
 class Film;
@@ -12,6 +14,7 @@ class Media;
 // All sound is handled at this rate, as interleaved stereo floats.
 inline constexpr int kSampleRate = 48000;
 inline constexpr int kChannels = 2;
+inline constexpr Rational kSampleTime{1, kSampleRate};
 
 // Decodes a film's main sound track, placed by its timestamps. Gaps, a late start, an early end and
 // a film without sound all read as silence. `film` and `media` must outlive it.

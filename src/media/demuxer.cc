@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/time.h"
+#include "schema/film_time.h"
 #include "schema/memory.pb.h"
 
 namespace cineloom {
@@ -139,7 +140,7 @@ bool Demuxer::Seek(int point) {
     return position_ >= 0 && av_seek_frame(input_.get(), -1, position_, AVSEEK_FLAG_BYTE) >= 0;
   }
   const AVRational base = input_->streams[media_.video_stream()]->time_base;
-  const Time time{target.ticks() + media_.origin_ticks(), {1, film_.ticks_per_second()}};
+  const Time time{target.ticks() + media_.origin_ticks(), TickOf(film_)};
   return av_seek_frame(input_.get(), media_.video_stream(), time.In({base.num, base.den}),
                        AVSEEK_FLAG_BACKWARD) >= 0;
 }

@@ -140,7 +140,7 @@ class Scan {
     const double start =
         std::min(Time{first_->best_effort_timestamp, {1, ticks_per_second_}}.Seconds(), 0.0);
     const double found = Time{end_, {1, ticks_per_second_}}.Seconds() - start;
-    if (promised - found > std::max(1.0, promised * 0.02)) {
+    if (FallsShort(found, promised)) {
       Refuse(fmt::format("it ends at {}, but its header promises {}; is it cut short?",
                          FormatClock(found), FormatClock(promised)));
     }
@@ -161,6 +161,10 @@ class Scan {
 };
 
 }  // namespace
+
+bool FallsShort(double found_seconds, double promised_seconds) {
+  return promised_seconds - found_seconds > std::max(1.0, promised_seconds * 0.02);
+}
 
 Memory ProbeFilm(const std::filesystem::path& path, const Checkpoint& checkpoint) {
   Memory memory;

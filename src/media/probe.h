@@ -16,4 +16,7 @@ inline constexpr int kProbeVersion = 1;
 // holds no film, or much less of one than its header promises.
 Memory ProbeFilm(const std::filesystem::path& path, const Checkpoint& checkpoint);
 
+// Whether a film that ends there lacks too much of its stated length to be used.
+bool FallsShort(double found_seconds, double promised_seconds);
+
 }  // namespace cineloom

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/time.h"
 #include "media/demuxer.h"
+#include "schema/film_time.h"
 #include "schema/memory.pb.h"
 
 namespace cineloom {
@@ -18,8 +19,7 @@ class VideoReader::State {
         media_(media),
         demuxer_(film, media, media.video_stream()),
         decoder_(OpenDecoder(demuxer_.stream(), film.ticks_per_second())),
-        usual_step_(
-            Time{1, {media.rate_den(), media.rate_num()}}.In({1, film.ticks_per_second()})) {
+        usual_step_(Time{1, {media.rate_den(), media.rate_num()}}.In(TickOf(film))) {
     if (!decoder_) {
       throw Error(ErrorKind::kBadInput, "cannot decode the picture of " + Printable(film.path()));
     }

@@ -15,6 +15,7 @@
 #include "base/files.h"
 #include "base/time.h"
 #include "media/plane_reader.h"
+#include "media/probe.h"
 #include "media/still_encoder.h"
 #include "media/video_reader.h"
 #include "memory/watched_film.h"
@@ -22,6 +23,7 @@
 #include "perceive/palette.h"
 #include "perceive/shot_detector.h"
 #include "perceive/watch.h"
+#include "schema/film_time.h"
 #include "schema/memory.pb.h"
 #include "schema/notices.h"
 #include "schema/stages.h"
@@ -171,13 +173,11 @@ void CheckDamage(const WatchedFilm& watched, Memory& memory) {
   if (watched.damaged() == 0) return;
   // An unfinished download may have its full size and index, with zeros where the rest should be.
   const Film& film = memory.film();
-  const int64_t last = watched.frame_ticks().back();
-  const int64_t slack = std::max(film.ticks_per_second(), film.duration_ticks() / 50);
-  if (frames < packets && film.duration_ticks() - last > slack) {
+  const double last = SecondsOf(film, watched.frame_ticks().back());
+  if (frames < packets && FallsShort(last, SecondsOf(film, film.duration_ticks()))) {
     throw Error(ErrorKind::kBadInput,
                 fmt::format("cannot use {}: nothing after {} can be decoded; is it incomplete?",
-                            Printable(film.path()),
-                            FormatClock(Time{last, {1, film.ticks_per_second()}}.Seconds())));
+                            Printable(film.path()), FormatClock(last)));
   }
   AddWarning(memory, kWatchStage, "some of its pictures are damaged, and were mended or left out");
 }

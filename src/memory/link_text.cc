@@ -14,6 +14,7 @@
 #include "base/time.h"
 #include "inputs/cast_file.h"
 #include "inputs/sidecars.h"
+#include "schema/film_time.h"
 #include "schema/memory.pb.h"
 #include "schema/notices.h"
 #include "schema/stages.h"
@@ -32,7 +33,7 @@ bool AddTrack(const SubtitleSidecar& sidecar, Memory& memory) {
   const TimedText text = ReadSubtitleFile(sidecar.path, sidecar.tags.language);
   for (const std::string& warning : text.warnings) AddWarning(memory, kLinkStage, warning);
 
-  const Rational base{1, memory.film().ticks_per_second()};
+  const Rational base = TickOf(memory.film());
   const Time duration{memory.film().duration_ticks(), base};
   const int64_t duration_ms = duration.In(kMilliseconds, Rounding::kUp);
   size_t outside = 0;

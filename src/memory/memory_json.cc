@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
-#include "base/time.h"
 #include "memory/digest.h"
+#include "schema/film_time.h"
 #include "schema/memory.pb.h"
 #include "text/strings.h"
 
@@ -12,10 +12,6 @@ namespace cineloom {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-double Seconds(const Memory& memory, int64_t ticks) {
-  return Time{ticks, {1, memory.film().ticks_per_second()}}.Seconds();
-}
 
 Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json OrNull(int number) { return number == 0 ? Json() : Json(number); }
@@ -52,7 +48,7 @@ Json FilmToJson(const Memory& memory) {
           {"episode", OrNull(film.episode())},
           {"path", Printable(film.path())},
           {"fingerprint", film.fingerprint()},
-          {"duration", Seconds(memory, film.duration_ticks())},
+          {"duration", SecondsOf(memory.film(), film.duration_ticks())},
           {"display_width", film.display_width()},
           {"display_height", film.display_height()},
           {"picture_area",
@@ -70,8 +66,8 @@ template <typename Stretch>
 Json StretchToJson(const Memory& memory, const Stretch& stretch, size_t id) {
   const Digest digest = DigestOf(memory, stretch.start_ticks(), stretch.end_ticks());
   return {{"id", id},
-          {"start", Seconds(memory, stretch.start_ticks())},
-          {"end", Seconds(memory, stretch.end_ticks())},
+          {"start", SecondsOf(memory.film(), stretch.start_ticks())},
+          {"end", SecondsOf(memory.film(), stretch.end_ticks())},
           {"speakers", digest.speakers},
           {"summary", digest.summary}};
 }
@@ -86,7 +82,7 @@ Json ShotsToJson(const Memory& memory) {
     return json;
   });
   for (const KeyFrame& frame : memory.key_frames()) {
-    shots[frame.shot()]["key_frames"].push_back(Seconds(memory, frame.ticks()));
+    shots[frame.shot()]["key_frames"].push_back(SecondsOf(memory.film(), frame.ticks()));
   }
   return shots;
 }
@@ -95,8 +91,8 @@ Json ShotsToJson(const Memory& memory) {
 
 Json MemoryToJson(const Memory& memory) {
   const auto line_to_json = [&](const Line& line, size_t) -> Json {
-    return {{"start", Seconds(memory, line.start_ticks())},
-            {"end", Seconds(memory, line.end_ticks())},
+    return {{"start", SecondsOf(memory.film(), line.start_ticks())},
+            {"end", SecondsOf(memory.film(), line.end_ticks())},
             {"text", line.text()},
             {"speaker",
              line.character() < 0 ? Json() : Json(memory.characters(line.character()).name())}};

@@ -11,7 +11,6 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/record_file.h"
-#include "base/time.h"
 #include "inputs/sidecars.h"
 #include "media/probe.h"
 #include "memory/archive_corpus.h"
@@ -22,6 +21,7 @@
 #include "perceive/watch.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/provenance.h"
+#include "schema/film_time.h"
 #include "schema/stages.h"
 #include "schema/unit.pb.h"
 
@@ -76,8 +76,7 @@ Outcome Describe(const Memory& memory, bool kept) {
   Outcome outcome;
   Archived& archived = *outcome.mutable_archived();
   archived.set_kept(kept);
-  archived.set_seconds(
-      Time{memory.film().duration_ticks(), {1, memory.film().ticks_per_second()}}.Seconds());
+  archived.set_seconds(SecondsOf(memory.film(), memory.film().duration_ticks()));
   archived.set_shots(memory.shots_size());
   archived.set_lines(memory.lines_size());
   *archived.mutable_notices() = memory.notices();

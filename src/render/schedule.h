@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "media/picture_fitter.h"
+#include "schema/film_time.h"
 #include "schema/memory.pb.h"
 #include "timeline/timeline.h"
 
@@ -25,7 +26,7 @@ struct PlacedClip {
   // It goes on where the clip before it stopped, so their sound runs on unbroken.
   bool continues = false;
 
-  Rational Tick() const { return {1, source->film().ticks_per_second()}; }
+  Rational Tick() const { return TickOf(source->film()); }
 };
 
 // The shape and rate of a video, and which frames each clip fills.

@@ -16,8 +16,6 @@
 namespace cineloom {
 namespace {
 
-constexpr Rational kSampleTime{1, kSampleRate};
-
 // Long enough to take the click out of a join, and too short to hear.
 constexpr int64_t kFadeSamples = kSampleRate * 5 / 1000;
 
