@@ -22,3 +22,7 @@ uchardet=0.0.8
 icu=78
 libhwy=1.4
 xxhash=0.8
+onnxruntime-cpp=1.24.2=*cpu
+whisper.cpp=1.8.3
+fftw=3.3.11=nompi*
+openssl

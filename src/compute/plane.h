@@ -15,4 +15,14 @@ struct Plane {
   const uint8_t* Row(int y) const { return pixels + y * stride; }
 };
 
+// A view of an 8-bit picture. The colour planes may be smaller than the luma plane.
+struct YuvPlanes {
+  Plane luma;
+  Plane blue;
+  Plane red;
+  bool full_range = false;
+  // Otherwise BT.601.
+  bool bt709 = false;
+};
+
 }  // namespace cineloom

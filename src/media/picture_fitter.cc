@@ -16,17 +16,7 @@ bool IsInterlaced(const AVFrame& frame) { return (frame.flags & AV_FRAME_FLAG_IN
 
 // Fills in untagged colour the way players do, and drops what filters would act on a second time.
 void SettleTags(AVFrame& frame) {
-  const bool rgb = (av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format))->flags &
-                    (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;
-  const bool usable = frame.colorspace != AVCOL_SPC_UNSPECIFIED &&
-                      frame.colorspace != AVCOL_SPC_RESERVED && frame.colorspace != AVCOL_SPC_RGB;
-  if (rgb) {
-    frame.colorspace = AVCOL_SPC_RGB;
-  } else if (!usable) {
-    const bool high_definition = frame.width >= 1280 || frame.height > 576;
-    frame.colorspace = high_definition ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
-    if (IsHdr(frame)) frame.colorspace = AVCOL_SPC_BT2020_NCL;
-  }
+  frame.colorspace = ColourSpaceOf(frame);
   if (IsHdr(frame)) {
     if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED) frame.color_primaries = AVCOL_PRI_BT2020;
   } else {

@@ -15,13 +15,16 @@ const AVPixFmtDescriptor& FormatOf(const AVFrame& frame) {
   return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
 }
 
-bool IsPlanarYuv8(const AVPixFmtDescriptor& format) {
+}  // namespace
+
+bool CanViewInPlace(const AVFrame& frame) {
+  const AVPixFmtDescriptor& format = FormatOf(frame);
   return (format.flags & (AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB)) ==
              AV_PIX_FMT_FLAG_PLANAR &&
          format.nb_components >= 3 && format.comp[0].depth == 8 && format.comp[2].plane == 2;
 }
 
-YuvPlanes View(const AVFrame& frame) {
+YuvPlanes ViewInPlace(const AVFrame& frame) {
   const int width = AV_CEIL_RSHIFT(frame.width, FormatOf(frame).log2_chroma_w);
   const int height = AV_CEIL_RSHIFT(frame.height, FormatOf(frame).log2_chroma_h);
   return {{frame.data[0], frame.linesize[0], frame.width, frame.height},
@@ -29,8 +32,6 @@ YuvPlanes View(const AVFrame& frame) {
           {frame.data[2], frame.linesize[2], width, height},
           frame.color_range == AVCOL_RANGE_JPEG};
 }
-
-}  // namespace
 
 void PlaneReader::ScalerFreer::operator()(SwsContext* scaler) const { sws_freeContext(scaler); }
 
@@ -61,9 +62,9 @@ void PlaneReader::Convert(const AVFrame& frame) {
 }
 
 YuvPlanes PlaneReader::Read(const Picture& picture) {
-  if (IsPlanarYuv8(FormatOf(*picture.frame))) return View(*picture.frame);
+  if (CanViewInPlace(*picture.frame)) return ViewInPlace(*picture.frame);
   Convert(*picture.frame);
-  return View(*converted_);
+  return ViewInPlace(*converted_);
 }
 
 }  // namespace cineloom

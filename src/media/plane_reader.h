@@ -9,12 +9,9 @@ struct SwsContext;
 
 namespace cineloom {
 
-struct YuvPlanes {
-  Plane luma;
-  Plane blue;
-  Plane red;
-  bool full_range = false;
-};
+// Whether the frame is planar 8-bit YUV, which ViewInPlace needs.
+bool CanViewInPlace(const AVFrame& frame);
+YuvPlanes ViewInPlace(const AVFrame& frame);
 
 // Gives any picture as 8-bit YUV planes, as it is stored: not turned, stretched or tone-mapped.
 class PlaneReader {

@@ -43,6 +43,19 @@ bool IsHdr(const AVFrame& frame) {
   return frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67;
 }
 
+AVColorSpace ColourSpaceOf(const AVFrame& frame) {
+  if ((av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format))->flags &
+       (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0) {
+    return AVCOL_SPC_RGB;
+  }
+  if (frame.colorspace != AVCOL_SPC_UNSPECIFIED && frame.colorspace != AVCOL_SPC_RESERVED &&
+      frame.colorspace != AVCOL_SPC_RGB) {
+    return frame.colorspace;
+  }
+  if (IsHdr(frame)) return AVCOL_SPC_BT2020_NCL;
+  return frame.width >= 1280 || frame.height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+}
+
 void DescribePicture(AVFormatContext& input, AVStream& video, AVFrame& first, Film& film,
                      Media& media) {
   media.set_video_stream(video.index);

@@ -11,6 +11,9 @@ class Media;
 // Whether a picture uses the PQ or HLG curve.
 bool IsHdr(const AVFrame& frame);
 
+// What the frame says, or else what players take it for.
+AVColorSpace ColourSpaceOf(const AVFrame& frame);
+
 // Records the picture's codec, shape and orientation, from its stream and its first frame.
 void DescribePicture(AVFormatContext& input, AVStream& video, AVFrame& first, Film& film,
                      Media& media);

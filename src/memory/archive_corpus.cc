@@ -27,8 +27,8 @@ ArchiveCorpus::ArchiveCorpus(fs::path folder) : folder_(std::move(folder)) {
 
 std::shared_ptr<const Memory> ArchiveCorpus::Recall(const std::string& film_id) const {
   const fs::path path = ArchivePath(folder_, film_id);
-  auto memory =
-      std::make_shared<Memory>(ArchiveReader(path).ReadAllBut({Memory::kFrameTicksFieldNumber}));
+  auto memory = std::make_shared<Memory>(ArchiveReader(path).ReadAllBut(
+      {Memory::kFrameTicksFieldNumber, Memory::kObservedFieldNumber}));
   CheckMemory(*memory, path);
   // Swapped out, as clearing would keep their storage.
   google::protobuf::RepeatedPtrField<SeekPoint>().Swap(

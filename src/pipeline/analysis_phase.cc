@@ -89,7 +89,7 @@ void AnalysisPhase::Open(int index, const Probed& probed) {
   item(index).warnings.assign(probed.warnings().begin(), probed.warnings().end());
   OpenFilm& film = open_[index];
   film.fingerprint = probed.fingerprint();
-  film.waiting.assign(probed.ranges().begin(), probed.ranges().end());
+  film.waiting.assign(probed.to_watch().begin(), probed.to_watch().end());
   film.unwatched = film.waiting.size();
   // With the cheap ranges last, the ranks finish together.
   std::ranges::sort(film.waiting, {}, &Range::share);

@@ -195,7 +195,7 @@ Outcome RunProbe(const FilmUnit& unit, const Checkpoint& checkpoint) {
     files.StartWith(memory);
   }
   for (Range& range : SplitIntoRanges(memory)) {
-    if (!IsWholeRecordFile(files.Watched(range))) *probed.add_ranges() = std::move(range);
+    if (!IsWholeRecordFile(files.Watched(range))) *probed.add_to_watch() = std::move(range);
   }
   return outcome;
 }
@@ -204,7 +204,7 @@ Outcome RunWatch(const FilmUnit& unit, const Checkpoint& checkpoint) {
   const UnitFiles files(unit, unit.fingerprint());
   WatchRange(files.ReadProbe(), unit.range(), files.Watched(unit.range()), checkpoint);
   Outcome outcome;
-  outcome.set_watched(true);
+  outcome.set_range_done(true);
   return outcome;
 }
 

@@ -38,6 +38,7 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
       return edit_units.RunPlan(unit.plan());
     case Unit::kRender:
       return EditUnits::RunRender(unit.render(), checkpoint);
+    case Unit::kListen:
     case Unit::KIND_NOT_SET:
       break;
   }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "compute/plane.h"
+#include "media/picture_fitter.h"
+#include "media/plane_reader.h"
+
+namespace cineloom {
+
+// A picture as a viewer sees it. Copies are cheap, and each keeps the pixels alive.
+struct View {
+  YuvPlanes planes;
+  std::shared_ptr<const AVFrame> frame;
+};
+
+// Gives a film's pictures upright, with square pixels and in 8 bits, all at one size. Most are
+// viewed in place. `film` and `media` must outlive it.
+class Viewer {
+ public:
+  Viewer(const Film& film, const Media& media);
+
+  View Look(const Picture& picture);
+
+ private:
+  bool NeedsFitting(const AVFrame& frame) const;
+
+  const Media& media_;
+  Canvas canvas_;
+  PictureFitter fitter_;
+};
+
+}  // namespace cineloom
