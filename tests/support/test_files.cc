@@ -36,6 +36,17 @@ void SharedFilesTest::SetUp() {
 // Tests run from the root of the checkout.
 fs::path SharedFilesTest::Shared(const fs::path& name) { return fs::path("../shared") / name; }
 
+void ExportedModelsTest::SetUp() {
+  SharedFilesTest::SetUp();
+  if (secure_getenv("CINELOOM_TEST_MODELS") != nullptr) return;
+  ASSERT_EQ(secure_getenv("CI"), nullptr) << "CI must set CINELOOM_TEST_MODELS";
+  GTEST_SKIP() << "needs CINELOOM_TEST_MODELS=$(tools/export-models)";
+}
+
+fs::path ExportedModelsTest::Exported(const fs::path& name) {
+  return secure_getenv("CINELOOM_TEST_MODELS") / name;
+}
+
 std::string ErrorFrom(const std::function<void()>& action) {
   try {
     action();

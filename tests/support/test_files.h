@@ -33,6 +33,14 @@ class SharedFilesTest : public testing::Test {
   static std::filesystem::path Shared(const std::filesystem::path& name);
 };
 
+// The fixture of tests that also need the weights which tools/export-models makes. Without
+// CINELOOM_TEST_MODELS they skip, or in CI fail.
+class ExportedModelsTest : public SharedFilesTest {
+ protected:
+  void SetUp() override;
+  static std::filesystem::path Exported(const std::filesystem::path& name);
+};
+
 // The message of the Error that `action` throws, or "(no error)".
 std::string ErrorFrom(const std::function<void()>& action);
 

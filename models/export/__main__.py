@@ -1,0 +1,50 @@
+"""Runs each recipe whose files are missing."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from . import recipes
+from .sources import ExportError
+
+
+def make_missing(name: str, folder: Path) -> None:
+    recipe = importlib.import_module(f"{recipes.__name__}.{name}")
+    if all((folder / file).exists() for file in recipe.FILES):
+        return
+    print(f"cineloom: making {', '.join(recipe.FILES)} (once)", flush=True)
+    started = time.monotonic()
+    # Inside the folder, as a rename cannot cross file systems.
+    with tempfile.TemporaryDirectory(prefix=f".{name}-", dir=folder) as scratch:
+        recipe.export(Path(scratch))
+        for file in recipe.FILES:
+            made = Path(scratch) / file
+            with made.open("rb") as content:
+                os.fsync(content.fileno())
+            made.replace(folder / file)
+    print(f"cineloom: {name} took {time.monotonic() - started:.0f} s", flush=True)
+
+
+def main() -> int:
+    known = [module.name for module in pkgutil.iter_modules(recipes.__path__)]
+    parser = argparse.ArgumentParser(prog="tools/export-models", usage="%(prog)s [NAME...]")
+    parser.add_argument("folder", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("names", nargs="*", choices=known, metavar="NAME", help=", ".join(known))
+    arguments = parser.parse_args()
+
+    status = 0
+    for name in arguments.names or known:
+        try:
+            make_missing(name, arguments.folder)
+        except ExportError as error:
+            print(f"cineloom: {name}: {error}", file=sys.stderr)
+            status = 1
+    return status
+
+
+sys.exit(main())
