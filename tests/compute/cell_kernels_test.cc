@@ -3,28 +3,21 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
-#include <random>
 #include <vector>
 
 #include "every_target.h"
+#include "random_data.h"
 
 namespace cineloom {
 namespace {
 
-std::vector<uint8_t> RandomCells(size_t size, unsigned seed) {
-  std::mt19937 random(seed);
-  std::vector<uint8_t> cells(size);
-  for (uint8_t& cell : cells) cell = static_cast<uint8_t>(random());
-  return cells;
-}
-
 TEST(CellKernelsTest, MatchPlainLoopsAtAnyLength) {
   for (const size_t size : {0, 1, 15, 16, 63, 64, 65, 128, 1343, 1344}) {
     SCOPED_TRACE(size);
-    const auto a = RandomCells(size, 1);
-    const auto b = RandomCells(size, 2);
-    const auto c = RandomCells(size, 3);
-    const auto d = RandomCells(size, 4);
+    const auto a = RandomBytes(size, 1);
+    const auto b = RandomBytes(size, 2);
+    const auto c = RandomBytes(size, 3);
+    const auto d = RandomBytes(size, 4);
     int differences = 0;
     int deviations = 0;
     int dot = 0;

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace cineloom {
+
+struct Clusters {
+  std::vector<float> centres;
+  // For each point, the centre with the largest dot product: the first of equals, or -1 if there
+  // are no centres.
+  std::vector<int> members;
+
+  bool operator==(const Clusters&) const = default;
+};
+
+// Spherical k-means, from starting centres of length one, until no point moves or kMaxKMeansRounds
+// have passed. Each point has `dimensions` values and one weight. An empty cluster keeps its
+// centre. The centres do not depend on the order of the points. Throws if a point is not finite.
+Clusters KMeans(std::span<const float> points, std::span<const float> weights,
+                std::vector<float> centres, int dimensions);
+
+}  // namespace cineloom

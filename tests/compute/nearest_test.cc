@@ -1,0 +1,42 @@
+#include "compute/nearest.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "compute/arithmetic/dot.h"
+#include "random_data.h"
+
+namespace cineloom {
+namespace {
+
+TEST(NearestTest, MatchesSortingEveryRow) {
+  constexpr int kDimensions = 70;
+  constexpr int kRows = 1001;
+  const auto queries = RandomFloats(size_t{3} * kDimensions, 1);
+  const auto table = RandomFloats(size_t{kRows} * kDimensions, 2);
+  for (const int count : {1, 7, kRows}) {
+    std::vector<Match> expected;
+    for (size_t first = 0; first < queries.size(); first += kDimensions) {
+      std::vector<Match> all(kRows);
+      for (int row = 0; row < kRows; ++row)
+        all[row] = {row, PlainDot(&queries[first], &table[row * kDimensions], kDimensions)};
+      std::ranges::stable_sort(all, std::greater(), &Match::similarity);
+      expected.insert(expected.end(), all.begin(), all.begin() + count);
+    }
+    EXPECT_EQ(Nearest(queries, table, kDimensions, count), expected) << count;
+  }
+}
+
+TEST(NearestTest, PutsEarlierEqualsFirstAndLeavesOutNan) {
+  const std::vector<float> query{1};
+  const std::vector<float> table{-1, 2, NAN, 2};
+  EXPECT_EQ(Nearest(query, table, 1, 1), (std::vector<Match>{{1, 2}}));
+  EXPECT_EQ(Nearest(query, table, 1, 5), (std::vector<Match>{{1, 2}, {3, 2}, {0, -1}, {}, {}}));
+  EXPECT_EQ(Nearest(query, {}, 1, 1), std::vector<Match>(1));
+  EXPECT_TRUE(Nearest(query, table, 1, 0).empty());
+}
+
+}  // namespace
+}  // namespace cineloom
