@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 import numpy as np
+import onnx
 import onnxruntime
 import torch
 
@@ -21,6 +22,16 @@ def import_file(file: Path) -> ModuleType:
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def mend_pooling(file: Path) -> None:
+    """ONNX Runtime counts what a last, short pooling window lacks as padding; PyTorch does not."""
+    model = onnx.load(file)
+    for node in model.graph.node:
+        settings = {attribute.name: attribute for attribute in node.attribute}
+        if "count_include_pad" in settings and not any(settings["pads"].ints):
+            settings["count_include_pad"].i = 0
+    onnx.save(model, file)
 
 
 def write_graph(
@@ -45,6 +56,7 @@ def write_graph(
             opset_version=17,
             dynamo=False,
         )
+    mend_pooling(file)
 
     session = onnxruntime.InferenceSession(str(file))
     for example in examples:
