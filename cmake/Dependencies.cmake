@@ -1,4 +1,5 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
+find_package(CURL REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(GTest CONFIG REQUIRED)
 find_package(HighFive CONFIG REQUIRED)
@@ -11,6 +12,7 @@ find_package(onnxruntime CONFIG REQUIRED)
 find_path(ONNXRUNTIME_HEADERS onnxruntime_cxx_api.h REQUIRED
   PATH_SUFFIXES onnxruntime onnxruntime/core/session)
 target_include_directories(onnxruntime::onnxruntime INTERFACE ${ONNXRUNTIME_HEADERS})
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Protobuf CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)

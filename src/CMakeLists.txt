@@ -7,6 +7,8 @@ target_link_libraries(cineloom_schema PUBLIC protobuf::libprotobuf)
 cineloom_layer(base LINKS PkgConfig::xxhash Threads::Threads)
 cineloom_layer(text USES base LINKS ICU::uc ICU::i18n PkgConfig::uchardet)
 cineloom_layer(archive USES base schema text LINKS HighFive::HighFive)
+cineloom_layer(net USES base text LINKS CURL::libcurl OpenSSL::Crypto)
+cineloom_layer(weights USES base schema text net LINKS yaml-cpp::yaml-cpp)
 cineloom_layer(compute USES base LINKS hwy::hwy)
 cineloom_layer(networks USES base schema compute LINKS onnxruntime::onnxruntime PkgConfig::fftw)
 cineloom_layer(subtitles USES base schema text)
@@ -22,9 +24,11 @@ cineloom_layer(render USES base schema subtitles media timeline)
 cineloom_layer(agents USES base schema text memory timeline LINKS yaml-cpp::yaml-cpp)
 cineloom_layer(pipeline USES base schema text archive inputs media cluster perceive memory timeline
   render agents LINKS nlohmann_json::nlohmann_json)
-cineloom_layer(cli USES base schema text archive inputs memory cluster pipeline
+cineloom_layer(cli USES base schema text archive weights inputs memory cluster pipeline
   LINKS Boost::program_options nlohmann_json::nlohmann_json)
 
+cineloom_embed(cineloom_weights models/manifest.yaml)
+cineloom_embed(cineloom_weights configs/profiles.yaml)
 cineloom_embed(cineloom_agents configs/vocabulary.yaml)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS CINELOOM_VERSION="${PROJECT_VERSION}")

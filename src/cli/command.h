@@ -21,5 +21,6 @@ Command AnalyzeCommand();
 Command CompileCommand();
 Command RunCommand();
 Command InspectCommand();
+Command ModelsCommand();
 
 }  // namespace cineloom

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command_line.h"
+#include "weights/toolkit.h"
+
+namespace cineloom {
+
+// --models, --model and --ocr.
+std::vector<Option> ToolkitOptions();
+
+// Reads those options and CINELOOM_MODELS. An empty `profile` is the default. Checks the names of
+// the profile and the models, but looks for no weights.
+ToolkitRequest ReadToolkitRequest(const CommandLine& line, const std::string& profile);
+
+}  // namespace cineloom

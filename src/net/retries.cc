@@ -1,0 +1,45 @@
+#include "net/retries.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <thread>
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "base/signals.h"
+
+namespace cineloom {
+
+bool Retries::Wait(double asked_seconds) {
+  constexpr double kNoticeableSeconds = 3;
+  if (++failures_ >= patience_.attempts || asked_seconds > patience_.longest_wait_seconds) {
+    return false;
+  }
+  if (asked_seconds >= kNoticeableSeconds) {
+    Log(fmt::format("the server is busy; asking again in {:.0f} s", asked_seconds));
+  }
+  Pause(std::clamp(std::ldexp(patience_.first_wait_seconds, failures_ - 1), asked_seconds,
+                   patience_.longest_wait_seconds));
+  return true;
+}
+
+void ThrowIfStopped() {
+  if (StopSignalled()) throw Error(ErrorKind::kStopped, "stopped; run it again to go on");
+}
+
+void Pause(double seconds) {
+  const double end = SteadySeconds() + seconds;
+  while (SteadySeconds() < end) {
+    ThrowIfStopped();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
+double SteadySeconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace cineloom

@@ -1,0 +1,88 @@
+#include "weights/hub.h"
+
+#include <fmt/format.h>
+
+#include "base/environment.h"
+#include "net/download.h"
+#include "text/strings.h"
+#include "weights/cache.h"
+
+namespace cineloom {
+namespace {
+
+constexpr double kSpareSeconds = 2;
+
+std::string Setting(const char* name) { return std::string(Trim(EnvironmentVariable(name))); }
+
+bool Offline() {
+  const std::string value = AsciiLower(Setting("HF_HUB_OFFLINE"));
+  return value == "1" || value == "on" || value == "yes" || value == "true";
+}
+
+std::string Endpoint() {
+  std::string endpoint = Setting("HF_ENDPOINT");
+  while (endpoint.ends_with('/')) endpoint.pop_back();
+  return endpoint.empty() ? "https://huggingface.co" : endpoint;
+}
+
+Download DownloadOf(const WeightFile& file, const std::filesystem::path& folder, bool insisted) {
+  Download download{{}, folder / file.name, file.size, file.sha256, {}};
+  download.request.url =
+      fmt::format("{}/{}/resolve/{}/{}", Endpoint(), file.repo, file.revision, file.hub_path);
+  if (const std::string token = Setting("HF_TOKEN"); !token.empty()) {
+    download.request.secret_headers.push_back("Authorization: Bearer " + token);
+  }
+  if (!insisted) {
+    download.first_contact.attempts = 1;
+    download.first_contact.answer_seconds = kSpareSeconds;
+  }
+  return download;
+}
+
+}  // namespace
+
+std::optional<Obstacle> Hub::Fetch(const KnownModel& known, const std::filesystem::path& folder,
+                                   bool insisted) {
+  if (Offline()) return Obstacle{"HF_HUB_OFFLINE forbids fetching " + known.name(), "without it"};
+  if (folder.empty()) return Obstacle{"there is no home folder", "with CINELOOM_HOME set"};
+  if (HostOf(Endpoint()).empty()) {
+    return Obstacle{"HF_ENDPOINT is not an http or https URL", "once it is"};
+  }
+  for (const WeightFile& file : known.files) {
+    if (closed_) return closed_;
+    if (!insisted && lost_seconds_ > kSpareSeconds) {
+      return Obstacle{HostOf(Endpoint()) + " did not serve other weights", ""};
+    }
+    const double start = SteadySeconds();
+    if (std::optional<Obstacle> obstacle = FetchFile(file, folder, insisted)) {
+      lost_seconds_ += SteadySeconds() - start;
+      return obstacle;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Obstacle> Hub::FetchFile(const WeightFile& file, const std::filesystem::path& folder,
+                                       bool insisted) {
+  const Download download = DownloadOf(file, folder, insisted);
+  try {
+    DownloadFile(client_, download);
+    NoteDigest(download.target, file.sha256);
+    return std::nullopt;
+  } catch (const HttpError& error) {
+    closed_ = {error.what(), ""};
+    return closed_;
+  } catch (const DownloadRefused& error) {
+    if (error.status() == 429 || error.status() >= 500) {
+      closed_ = {fmt::format("{} is busy (HTTP {})", HostOf(Endpoint()), error.status()), "later"};
+      return closed_;
+    }
+    if (error.status() == 401) return Obstacle{error.what(), "with a valid HF_TOKEN"};
+    return Obstacle{error.what(), "with another HF_ENDPOINT"};
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::kStopped) throw;
+    return Obstacle{error.what(), folder == ModelCache() ? "with another CINELOOM_HOME" : ""};
+  }
+}
+
+}  // namespace cineloom

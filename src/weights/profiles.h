@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+// What configs/profiles.yaml says.
+
+namespace cineloom {
+
+struct ModelRole {
+  // A field of Toolkit.
+  std::string name;
+  std::vector<std::string> needs;
+  // What users lose when it is missing.
+  std::string without;
+  bool optional = false;
+  bool ocr = false;
+};
+
+struct Profile {
+  std::string name;
+  // For each of its roles, names in order of preference.
+  std::map<std::string, std::vector<std::string>> models;
+  int face_searches_per_second = 0;
+  int face_search_side = 0;
+};
+
+const std::vector<ModelRole>& ModelRoles();
+
+// From the cheapest to the best.
+const std::vector<Profile>& Profiles();
+
+// An empty name gives the default. Throws Error(kUsage) if there is none of that name.
+const Profile& ProfileNamed(const std::string& name);
+
+}  // namespace cineloom

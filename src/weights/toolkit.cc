@@ -1,0 +1,176 @@
+#include "weights/toolkit.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/progress.h"
+#include "text/scan.h"
+#include "weights/hub.h"
+#include "weights/shelf.h"
+#include "weights/wishes.h"
+
+namespace cineloom {
+namespace {
+
+const google::protobuf::FieldDescriptor* FieldOf(const std::string& role) {
+  return Toolkit::descriptor()->FindFieldByName(role);
+}
+
+std::string ShellWord(const std::string& text) {
+  const auto plain = [](char c) {
+    return IsAsciiLetter(c) || IsAsciiDigit(c) ||
+           std::string_view("/._-+:,").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string FolderList(const ToolkitRequest& request) {
+  std::vector<std::string> names;
+  names.reserve(request.folders.size());
+  for (const auto& folder : request.folders) names.push_back(Printable(folder));
+  return fmt::format("{}", fmt::join(names, ":"));
+}
+
+std::string FetchCommand(const ToolkitRequest& request) {
+  std::string text = "cineloom models fetch";
+  if (!request.profile.empty()) text += " --profile " + request.profile;
+  if (request.ocr) text += " --ocr";
+  if (!request.models.empty()) text += fmt::format(" --model {}", fmt::join(request.models, ","));
+  if (!request.folders.empty()) text += " --models " + ShellWord(FolderList(request));
+  return text;
+}
+
+// Null if the hub has none of them.
+const KnownModel* ToFetch(const Wish& wish) {
+  const auto found = std::ranges::find_if(wish.models, &KnownModel::OnHub);
+  return found != wish.models.end() ? *found : nullptr;
+}
+
+class Chooser {
+ public:
+  Chooser(const ToolkitRequest& request, bool may_fetch)
+      : request_(request), shelf_(request.folders) {
+    const Profile& profile = ProfileNamed(request.profile);
+    toolkit_.set_profile(profile.name);
+    toolkit_.set_face_searches_per_second(profile.face_searches_per_second);
+    toolkit_.set_face_search_side(profile.face_search_side);
+    if (may_fetch) hub_.emplace();
+  }
+
+  const Toolkit& toolkit() const { return toolkit_; }
+
+  bool HasNeedsOf(const ModelRole& role) const {
+    return std::ranges::all_of(
+        role.needs, [&](const std::string& need) { return ModelFor(toolkit_, need) != nullptr; });
+  }
+
+  // Sets the role, or says why it cannot.
+  std::optional<Obstacle> Fill(const Wish& wish) {
+    const KnownModel* wanted = ToFetch(wish);
+    std::optional<Obstacle> obstacle;
+    for (const KnownModel* known : wish.models) {
+      if (Take(*known, obstacle)) return std::nullopt;
+      if (!hub_ || known != wanted) continue;
+      obstacle = hub_->Fetch(*known, shelf_.Destination(), wish.required);
+      if (!obstacle && Take(*known, obstacle)) return std::nullopt;
+      // A lesser model that another profile left behind is not what was asked for.
+      if (wish.required) break;
+    }
+    return obstacle ? *obstacle : Absence(wanted != nullptr ? *wanted : *wish.models.front());
+  }
+
+  void AddLack(const ModelRole& role, const std::string& text) {
+    Lack& lack = *toolkit_.add_lacks();
+    lack.set_role(role.name);
+    lack.set_text(text);
+  }
+
+ private:
+  bool Take(const KnownModel& known, std::optional<Obstacle>& obstacle) {
+    const Finding finding = shelf_.Find(known);
+    for (const std::string& fault : finding.faults) Log(fault + ", so it is not used");
+    if (!obstacle && !finding.faults.empty()) obstacle = {finding.faults.front(), ""};
+    if (!finding.model) return false;
+    Toolkit::GetReflection()
+        ->MutableMessage(&toolkit_, FieldOf(known.role))
+        ->CopyFrom(*finding.model);
+    return true;
+  }
+
+  Obstacle Absence(const KnownModel& known) const {
+    const std::string& file = known.files.front().name;
+    const std::string place = request_.folders.empty() ? "the cache" : FolderList(request_);
+    return {fmt::format("{} is not in {}{}", file, place, known.OnHub() ? "" : " or on the hub"),
+            ""};
+  }
+
+  const ToolkitRequest& request_;
+  Shelf shelf_;
+  std::optional<Hub> hub_;
+  Toolkit toolkit_;
+};
+
+std::string Remedy(const ToolkitRequest& request, const Wish& wish, const Obstacle& obstacle) {
+  if (ToFetch(wish) == nullptr) return "name a folder that holds it with --models";
+  return fmt::format("run `{}`{}{}", FetchCommand(request), obstacle.condition.empty() ? "" : " ",
+                     obstacle.condition);
+}
+
+}  // namespace
+
+Toolkit ChooseToolkit(const ToolkitRequest& request) {
+  std::vector<Wish> wishes = WishesOf(request);
+  if (!wishes.empty()) Shelf(request.folders).CheckFolders();
+  // Required roles go first: if one is missing, nothing else is worth fetching.
+  std::ranges::stable_partition(wishes, &Wish::required);
+  Chooser chooser(request, /*may_fetch=*/request.folders.empty() && !wishes.empty());
+  std::string missing;
+  std::vector<std::string> remedies;
+  for (const Wish& wish : wishes) {
+    if (!wish.required && (!missing.empty() || !chooser.HasNeedsOf(*wish.role))) continue;
+    const std::optional<Obstacle> obstacle = chooser.Fill(wish);
+    if (!obstacle) continue;
+    const std::string remedy = Remedy(request, wish, *obstacle);
+    if (wish.required) {
+      missing += fmt::format("  {}: {}\n", wish.role->name, obstacle->cause);
+      if (std::ranges::count(remedies, remedy) == 0) remedies.push_back(remedy);
+    } else if (!wish.role->optional) {
+      chooser.AddLack(*wish.role,
+                      fmt::format("{}, as {}; {}", wish.role->without, obstacle->cause, remedy));
+    }
+  }
+  if (missing.empty()) return chooser.toolkit();
+  throw Error(ErrorKind::kUsage,
+              fmt::format("weights that were asked for are missing:\n{}To mend this, {}", missing,
+                          fmt::join(remedies, "; ")));
+}
+
+Toolkit FetchToolkit(const ToolkitRequest& request) {
+  std::vector<Wish> wishes = WishesOf(request);
+  Chooser chooser(request, /*may_fetch=*/true);
+  for (Wish& wish : wishes) {
+    wish.required = wish.required || !wish.role->optional;
+    const std::optional<Obstacle> obstacle = chooser.Fill(wish);
+    if (!obstacle || !wish.required) continue;
+    chooser.AddLack(*wish.role, obstacle->condition.empty()
+                                    ? obstacle->cause
+                                    : obstacle->cause + "; try again " + obstacle->condition);
+  }
+  return chooser.toolkit();
+}
+
+const Model* ModelFor(const Toolkit& toolkit, const std::string& role) {
+  const google::protobuf::Reflection& reflection = *Toolkit::GetReflection();
+  if (!reflection.HasField(toolkit, FieldOf(role))) return nullptr;
+  return google::protobuf::DynamicCastMessage<Model>(
+      &reflection.GetMessage(toolkit, FieldOf(role)));
+}
+
+}  // namespace cineloom

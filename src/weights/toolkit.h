@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "schema/toolkit.pb.h"
+
+namespace cineloom {
+
+struct ToolkitRequest {
+  // Empty is the default profile, which goes on without what it cannot have.
+  std::string profile;
+  std::vector<std::filesystem::path> folders;
+  // Each takes its role's place in the profile, or adds that role and those that it needs.
+  std::vector<std::string> models;
+  bool ocr = false;
+};
+
+// Finds a model for each role, and loads none. What is missing is fetched into the cache, unless
+// folders are given. One Lack stands for a role and those that are useless without it. Throws
+// Error(kUsage), listing all that was asked for by name and cannot be had, or Error(kStopped).
+Toolkit ChooseToolkit(const ToolkitRequest& request);
+
+// Fetches what is missing, into the first folder if any is given. All that cannot be had is a Lack.
+Toolkit FetchToolkit(const ToolkitRequest& request);
+
+// Null if the role is not set.
+const Model* ModelFor(const Toolkit& toolkit, const std::string& role);
+
+}  // namespace cineloom
