@@ -1,0 +1,36 @@
+#include "networks/voice_detector.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "networks/spectrum.h"
+
+namespace cineloom {
+namespace {
+
+// Each step comes with the end of the one before. Without it the graph runs, and finds no speech.
+constexpr int kContextSamples = 64;
+constexpr int kStateWidth = 128;
+
+}  // namespace
+
+VoiceDetector::VoiceDetector(const Model& model)
+    : session_(model,
+               {{"input", {1, kContextSamples + kStepSamples}},
+                {"state", {2, 1, kStateWidth}},
+                {"sr", {}}},
+               {{"output", {1, 1}}, {"stateN", {2, 1, kStateWidth}}}),
+      input_({1, kContextSamples + kStepSamples}),
+      state_({2, 1, kStateWidth}) {
+  rate_.values = {kSoundRate};
+}
+
+float VoiceDetector::Hear(std::span<const float, kStepSamples> step) {
+  std::shift_left(input_.values.begin(), input_.values.end(), kStepSamples);
+  std::ranges::copy(step, input_.values.begin() + kContextSamples);
+  std::vector<Tensor> outputs = session_.Run({&input_, &state_, &rate_});
+  state_ = std::move(outputs[1]);
+  return outputs[0].values[0];
+}
+
+}  // namespace cineloom
