@@ -5,3 +5,4 @@ pytest
 pytest-xdist
 h5py
 numpy
+font-ttf-noto-cjk

@@ -2,7 +2,7 @@
 
 import importlib.util
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import ModuleType
 
@@ -32,6 +32,18 @@ def mend_pooling(file: Path) -> None:
         if "count_include_pad" in settings and not any(settings["pads"].ints):
             settings["count_include_pad"].i = 0
     onnx.save(model, file)
+
+
+class Adapted(torch.nn.Module):
+    """A network with other inputs or outputs than its own: `run` calls it."""
+
+    def __init__(self, network: torch.nn.Module, run: Callable[[torch.Tensor], object]) -> None:
+        super().__init__()
+        self.network = network
+        self.run = run
+
+    def forward(self, values: torch.Tensor) -> object:
+        return self.run(values)
 
 
 def write_graph(
