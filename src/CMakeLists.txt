@@ -42,6 +42,22 @@ target_compile_definitions(cineloom_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPIC
 target_link_libraries(cineloom_mpi PRIVATE MPI::MPI_C)
 set_target_properties(cineloom_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+# These lie there too, and the program loads one of them to transcribe.
+function(cineloom_whisper_module name library)
+  add_library(${name} MODULE networks/whisper/module.cc)
+  cineloom_compile_options(${name})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${library})
+  target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  add_dependencies(cineloom_networks ${name})
+endfunction()
+cineloom_whisper_module(cineloom_whisper whisper)
+if(TARGET whisper_avx2)
+  cineloom_whisper_module(cineloom_whisper_avx2 whisper_avx2)
+endif()
+target_link_libraries(cineloom_networks PRIVATE ${CMAKE_DL_LIBS})
+
 add_executable(cineloom cli/main.cc)
 cineloom_compile_options(cineloom)
 target_link_libraries(cineloom PRIVATE cineloom_cli fmt::fmt)

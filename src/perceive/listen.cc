@@ -6,14 +6,20 @@
 
 #include "media/speech_reader.h"
 #include "networks/spectrum.h"
+#include "networks/transcriber.h"
 #include "networks/voice_detector.h"
 #include "networks/voice_embedder.h"
 #include "perceive/speech_segmenter.h"
+#include "perceive/speech_windows.h"
+#include "perceive/spoken_lines.h"
+#include "perceive/spoken_words.h"
 #include "schema/film_time.h"
 #include "schema/memory.pb.h"
 #include "schema/observed.pb.h"
 #include "schema/toolkit.pb.h"
 #include "schema/unit.pb.h"
+#include "text/language.h"
+#include "text/simplify.h"
 
 namespace cineloom {
 namespace {
@@ -84,6 +90,44 @@ std::vector<SoundSpan> VoiceWindows(SoundSpan speech) {
     windows.push_back({start, start + kWindowMs});
   }
   return windows;
+}
+
+// Margins come from the whole film's speech, so that no two ranges hear the same word.
+std::vector<SpeechClip> ClipsWithin(const Film& film, const Observed& heard, const Range& range) {
+  std::vector<SpeechClip> clips = ClipsOf(SpeechWithin(film, heard, 0, film.duration_ticks()),
+                                          MsOf(film, film.duration_ticks()));
+  std::erase_if(clips, [&](const SpeechClip& clip) {
+    const int64_t start = TicksOf(film, clip.speech.start_ms);
+    return start < range.start_ticks() || start >= range.end_ticks();
+  });
+  return clips;
+}
+
+std::vector<float> ReadWindow(SpeechReader& reader, std::span<const SpeechClip> window) {
+  std::vector<float> samples;
+  for (const SpeechClip& clip : window) {
+    const std::vector<float> sound = Read(reader, clip.sound);
+    samples.insert(samples.end(), sound.begin(), sound.end());
+  }
+  return samples;
+}
+
+// By the thresholds that OpenAI publishes.
+bool HoldsNoSpeech(const Hearing& hearing) {
+  float sum = 0;
+  for (const HeardToken& token : hearing.tokens) sum += token.log_probability;
+  return hearing.no_speech > 0.6F && sum < -static_cast<float>(hearing.tokens.size());
+}
+
+void AddUtterances(const Film& film, std::span<const SpokenLine> lines,
+                   const std::string& whisper_language, Observed& out) {
+  const std::string language = NormaliseLanguage(whisper_language);
+  for (const SpokenLine& line : lines) {
+    Utterance& utterance = *out.add_transcript();
+    SetTimes(film, line.span, utterance);
+    utterance.set_text(language == "zh" ? SimplifyChinese(line.text) : line.text);
+    utterance.set_language(language.empty() ? whisper_language : language);
+  }
 }
 
 }  // namespace
@@ -161,6 +205,39 @@ void EmbedVoices(const Memory& probed, const Observed& heard, const Range& range
       }
     }
     done += span.length_ms();
+  }
+}
+
+void Transcribe(const Memory& probed, const Observed& heard, const Range& range,
+                const Model& speech_to_text, Observed& out, const Checkpoint& checkpoint) {
+  const Film& film = probed.film();
+  const std::vector<SpeechClip> clips = ClipsWithin(film, heard, range);
+  if (clips.empty()) return;
+  SpeechReader reader(film, probed.media());
+  const Transcriber transcriber(speech_to_text);
+  std::string language = probed.media().audio_language();
+
+  int64_t longest_ms = kLongestWindowMs;
+  for (std::span<const SpeechClip> rest = clips; !rest.empty();) {
+    const auto poll = [&] { checkpoint(1 - ShareOf(std::ssize(rest), std::ssize(clips))); };
+    poll();
+    const auto window = rest.first(ClipsInWindow(rest, longest_ms));
+    const std::vector<float> samples = ReadWindow(reader, window);
+    const Hearing hearing = transcriber.Hear(samples, language, poll);
+    std::vector<SpokenWord> words = WordsOf(hearing);
+    const bool looped = RemoveLoops(words);
+    if ((looped || hearing.cut_short) && window.size() > 1) {
+      // What followed the fault is lost, and Whisper seldom repeats it on less sound.
+      longest_ms = std::ssize(samples) / kSamplesPerMs / 2;
+      continue;
+    }
+    if (!HoldsNoSpeech(hearing)) {
+      const std::vector<SpokenLine> lines = LinesOf(words, window);
+      AddUtterances(film, lines, hearing.language, out);
+      if (!lines.empty()) language = hearing.language;
+    }
+    rest = rest.subspan(window.size());
+    longest_ms = std::min(2 * longest_ms, kLongestWindowMs);
   }
 }
 

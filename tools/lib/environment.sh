@@ -78,5 +78,10 @@ environment() {
 activate() {
   CINELOOM_ENV=$(environment build) || exit
   export CINELOOM_ENV PATH=$CINELOOM_ENV/bin:$PATH
+  # Where tools/setup puts its build of whisper.cpp, and CMake looks for it.
+  CINELOOM_WHISPER=$CINELOOM_HOME/envs/whisper-$(
+    cat "$ROOT"/{environments/build.lock,tools/lib/whisper.sh} | sha256sum | head -c 12
+  )
+  export CINELOOM_WHISPER
   export CCACHE_DIR=$CINELOOM_HOME/ccache CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1
 }
