@@ -1,8 +1,8 @@
 #include "compute/shrink.h"
 
-#include <algorithm>
-#include <numeric>
 #include <vector>
+
+#include "compute/arithmetic/cells.h"
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -29,10 +29,7 @@ void SumColumns(const Plane& rows, uint16_t* sums) {
     }
     hn::StoreU(sum, wide, sums + x);
   }
-  for (; x < rows.width; ++x) {
-    sums[x] = 0;
-    for (int y = 0; y < rows.height; ++y) sums[x] += rows.Row(y)[x];
-  }
+  for (; x < rows.width; ++x) sums[x] = SumOfColumn(rows, x);
 }
 
 }  // namespace
@@ -41,42 +38,20 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace cineloom {
-namespace {
 
 HWY_EXPORT(SumColumns);
 
-struct Span {
-  int begin;
-  int end;
-};
-
-// The pixels under cell `index` of `count`; at least one, even in a picture smaller than the grid.
-Span SpanOf(int index, int count, int length) {
-  const int begin = index * length / count;
-  return {begin, std::max((index + 1) * length / count, begin + 1)};
-}
-
-}  // namespace
-
 void Shrink(const Plane& plane, int columns, std::span<uint8_t> cells) {
   const int rows = static_cast<int>(cells.size()) / columns;
-  std::vector<Span> across(columns);
+  std::vector<PixelSpan> across(columns);
   for (int column = 0; column < columns; ++column)
-    across[column] = SpanOf(column, columns, plane.width);
+    across[column] = SpanOfCell(column, columns, plane.width);
   std::vector<uint16_t> sums(plane.width);
   auto cell = cells.begin();
   for (int row = 0; row < rows; ++row) {
-    const Span down = SpanOf(row, rows, plane.height);
-    const int step = (down.end - down.begin + kMaxRowsPerCell - 1) / kMaxRowsPerCell;
-    const int count = (down.end - down.begin + step - 1) / step;
-    const Plane band{plane.Row(down.begin), plane.stride * step, plane.width, count};
+    const Plane band = BandOfCells(plane, row, rows);
     HWY_DYNAMIC_DISPATCH(SumColumns)(band, sums.data());
-    for (const Span& span : across) {
-      const unsigned pixels = (span.end - span.begin) * count;
-      const unsigned total =
-          std::accumulate(sums.begin() + span.begin, sums.begin() + span.end, 0U);
-      *cell++ = static_cast<uint8_t>((total + pixels / 2) / pixels);
-    }
+    for (const PixelSpan& span : across) *cell++ = MeanOfCell(sums.data(), 1, span, band.height);
   }
 }
 

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "every_target.h"
+#include "plain_shrink.h"
+#include "test_picture.h"
 
 namespace cineloom {
 namespace {
@@ -39,6 +41,28 @@ TEST(ShrinkTest, RepeatsThePixelsOfATinyPicture) {
   std::vector<uint8_t> cells(8);
   Shrink({pixels.data(), 2, 2, 1}, 4, cells);
   EXPECT_EQ(cells, (std::vector<uint8_t>{10, 10, 20, 20, 10, 10, 20, 20}));
+}
+
+TEST(ShrinkTest, MatchesThePlainArithmetic) {
+  for (const auto& [width, height] : {std::pair{1, 1}, {47, 29}, {333, 1001}, {1280, 534}}) {
+    const TestPicture picture(width, height, false, 8, 1);
+    std::vector<uint8_t> expected(size_t{48} * 28);
+    PlainShrink(picture.View().planes.luma, 1, 48, expected);
+    OnEveryTarget([&] {
+      std::vector<uint8_t> cells(expected.size());
+      Shrink(picture.View().planes.luma, 48, cells);
+      EXPECT_EQ(cells, expected);
+    });
+  }
+}
+
+TEST(ShrinkTest, LimitsRangeToTheStandardLevels) {
+  std::vector<uint8_t> luma{0, 128, 255};
+  std::vector<uint8_t> chroma = luma;
+  LimitRange(luma, kLumaSteps);
+  LimitRange(chroma, kChromaSteps);
+  EXPECT_EQ(luma, (std::vector<uint8_t>{16, 126, 235}));
+  EXPECT_EQ(chroma, (std::vector<uint8_t>{16, 128, 240}));
 }
 
 }  // namespace
