@@ -12,6 +12,7 @@ cineloom_layer(weights USES base schema text net LINKS yaml-cpp::yaml-cpp)
 cineloom_layer(compute USES base LINKS hwy::hwy)
 cineloom_layer(networks USES base schema compute LINKS onnxruntime::onnxruntime PkgConfig::fftw)
 cineloom_layer(subtitles USES base schema text)
+cineloom_layer(wikidata USES base text net subtitles LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(inputs USES base schema text subtitles
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(media USES base schema text compute subtitles LINKS PkgConfig::libav)
@@ -24,7 +25,7 @@ cineloom_layer(render USES base schema subtitles media timeline)
 cineloom_layer(agents USES base schema text memory timeline LINKS yaml-cpp::yaml-cpp)
 cineloom_layer(pipeline USES base schema text archive inputs media cluster perceive memory timeline
   render agents LINKS nlohmann_json::nlohmann_json)
-cineloom_layer(cli USES base schema text archive weights inputs memory cluster pipeline
+cineloom_layer(cli USES base schema text archive weights wikidata inputs memory cluster pipeline
   LINKS Boost::program_options nlohmann_json::nlohmann_json)
 
 cineloom_embed(cineloom_weights models/manifest.yaml)

@@ -121,8 +121,7 @@ void DownloadFile(HttpClient& client, const Download& download) {
     return;
   }
   // The process before us got nothing. Many hasty ones must not each take their turn to find that.
-  if (download.first_contact.attempts == 1 && part.size() == 0 &&
-      part.waited_seconds() > download.first_contact.answer_seconds / 2) {
+  if (part.size() == 0 && part.waited_seconds() > download.first_contact.total_seconds) {
     throw HttpError(HostOf(download.request.url) + " does not answer", true);
   }
   Transfer(client, download, part).Run();

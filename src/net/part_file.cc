@@ -52,7 +52,7 @@ bool PartFile::TryToHold() {
   if (code == 0 || code == EWOULDBLOCK) return false;
 
   // Some cluster file systems have no locks. There each process fetches a copy of its own.
-  unlink(path_.c_str());
+  if (stat(path_.c_str(), &named) == 0 && named.st_size == 0) unlink(path_.c_str());
   shared_ = false;
   path_ = PendingFile(target_).path();
   descriptor_ = open(path_.c_str(), kFlags, 0666);

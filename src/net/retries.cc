@@ -15,14 +15,16 @@ namespace cineloom {
 
 bool Retries::Wait(double asked_seconds) {
   constexpr double kNoticeableSeconds = 3;
-  if (++failures_ >= patience_.attempts || asked_seconds > patience_.longest_wait_seconds) {
+  const double seconds =
+      std::max(std::ldexp(patience_.first_wait_seconds, failures_), asked_seconds);
+  if (++failures_ >= patience_.attempts || seconds > patience_.longest_wait_seconds ||
+      SteadySeconds() + seconds > start_ + patience_.total_seconds) {
     return false;
   }
   if (asked_seconds >= kNoticeableSeconds) {
-    Log(fmt::format("the server is busy; asking again in {:.0f} s", asked_seconds));
+    Log(fmt::format("the server is busy; asking again in {:.0f} s", seconds));
   }
-  Pause(std::clamp(std::ldexp(patience_.first_wait_seconds, failures_ - 1), asked_seconds,
-                   patience_.longest_wait_seconds));
+  Pause(seconds);
   return true;
 }
 

@@ -12,9 +12,14 @@ struct Patience {
   double silence_seconds = 30;
   // The wait doubles with each attempt, unless the server asks for more.
   double first_wait_seconds = 0.5;
-  // A server that asks for more than this is not asked again.
+  // Rather than wait longer than this, it gives up.
   double longest_wait_seconds = 120;
+  // No further attempt begins later than this after the first.
+  double total_seconds = 3600;
 };
+
+// Of a clock that never goes back.
+double SteadySeconds();
 
 // Counts the attempts at one request.
 class Retries {
@@ -26,6 +31,7 @@ class Retries {
 
  private:
   Patience patience_;
+  double start_ = SteadySeconds();
   int failures_ = 0;
 };
 
@@ -34,8 +40,5 @@ void ThrowIfStopped();
 
 // A sleep that a signal ends with Error(kStopped).
 void Pause(double seconds);
-
-// Of a clock that never goes back.
-double SteadySeconds();
 
 }  // namespace cineloom

@@ -11,6 +11,10 @@ namespace cineloom {
 namespace {
 
 constexpr double kSpareSeconds = 2;
+constexpr Patience kHaste{.attempts = 2,
+                          .answer_seconds = kSpareSeconds,
+                          .first_wait_seconds = 0.2,
+                          .total_seconds = 1.5};
 
 std::string Setting(const char* name) { return std::string(Trim(EnvironmentVariable(name))); }
 
@@ -25,17 +29,14 @@ std::string Endpoint() {
   return endpoint.empty() ? "https://huggingface.co" : endpoint;
 }
 
-Download DownloadOf(const WeightFile& file, const std::filesystem::path& folder, bool insisted) {
+Download DownloadOf(const WeightFile& file, const std::filesystem::path& folder, bool patient) {
   Download download{{}, folder / file.name, file.size, file.sha256, {}};
   download.request.url =
       fmt::format("{}/{}/resolve/{}/{}", Endpoint(), file.repo, file.revision, file.hub_path);
   if (const std::string token = Setting("HF_TOKEN"); !token.empty()) {
     download.request.secret_headers.push_back("Authorization: Bearer " + token);
   }
-  if (!insisted) {
-    download.first_contact.attempts = 1;
-    download.first_contact.answer_seconds = kSpareSeconds;
-  }
+  if (!patient) download.first_contact = kHaste;
   return download;
 }
 
@@ -50,11 +51,12 @@ std::optional<Obstacle> Hub::Fetch(const KnownModel& known, const std::filesyste
   }
   for (const WeightFile& file : known.files) {
     if (closed_) return closed_;
-    if (!insisted && lost_seconds_ > kSpareSeconds) {
+    const bool patient = insisted || has_served_;
+    if (!patient && lost_seconds_ > kSpareSeconds) {
       return Obstacle{HostOf(Endpoint()) + " did not serve other weights", ""};
     }
     const double start = SteadySeconds();
-    if (std::optional<Obstacle> obstacle = FetchFile(file, folder, insisted)) {
+    if (std::optional<Obstacle> obstacle = FetchFile(file, folder, patient)) {
       lost_seconds_ += SteadySeconds() - start;
       return obstacle;
     }
@@ -63,10 +65,11 @@ std::optional<Obstacle> Hub::Fetch(const KnownModel& known, const std::filesyste
 }
 
 std::optional<Obstacle> Hub::FetchFile(const WeightFile& file, const std::filesystem::path& folder,
-                                       bool insisted) {
-  const Download download = DownloadOf(file, folder, insisted);
+                                       bool patient) {
+  const Download download = DownloadOf(file, folder, patient);
   try {
     DownloadFile(client_, download);
+    has_served_ = true;
     NoteDigest(download.target, file.sha256);
     return std::nullopt;
   } catch (const HttpError& error) {

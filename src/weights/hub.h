@@ -20,16 +20,18 @@ struct Obstacle {
 class Hub {
  public:
   // Fetches a model's files into `folder`, or says why not. Weights that a job can do without are
-  // not `insisted` on: all their failures together then take about two seconds.
+  // not `insisted` on: until the hub has served a file, their failures take about two seconds in
+  // all.
   std::optional<Obstacle> Fetch(const KnownModel& known, const std::filesystem::path& folder,
                                 bool insisted);
 
  private:
   std::optional<Obstacle> FetchFile(const WeightFile& file, const std::filesystem::path& folder,
-                                    bool insisted);
+                                    bool patient);
 
   HttpClient client_;
   std::optional<Obstacle> closed_;
+  bool has_served_ = false;
   double lost_seconds_ = 0;
 };
 
