@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/environment.h"
 #include "net/download.h"
+#include "text/scan.h"
 #include "text/strings.h"
 #include "weights/cache.h"
 
@@ -29,6 +32,17 @@ std::string Endpoint() {
   return endpoint.empty() ? "https://huggingface.co" : endpoint;
 }
 
+// A caching mirror may answer only once it has the whole file. Its users raise these for that.
+Patience UsersPatience() {
+  Patience patience;
+  for (const char* name : {"HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"}) {
+    const std::string value = Setting(name);
+    if (!IsAllDigits(value)) continue;
+    patience.answer_seconds = std::max<double>(patience.answer_seconds, DigitsValue(value));
+  }
+  return patience;
+}
+
 Download DownloadOf(const WeightFile& file, const std::filesystem::path& folder, bool patient) {
   Download download{{}, folder / file.name, file.size, file.sha256, {}};
   download.request.url =
@@ -36,7 +50,7 @@ Download DownloadOf(const WeightFile& file, const std::filesystem::path& folder,
   if (const std::string token = Setting("HF_TOKEN"); !token.empty()) {
     download.request.secret_headers.push_back("Authorization: Bearer " + token);
   }
-  if (!patient) download.first_contact = kHaste;
+  download.first_contact = patient ? UsersPatience() : kHaste;
   return download;
 }
 
