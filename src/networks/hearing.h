@@ -6,6 +6,9 @@
 
 namespace cineloom {
 
+// Beams cost about twice as much, and often leave out punctuation, but loop far less.
+enum class Search { kGreedy, kBeams };
+
 struct HeardToken {
   // Bytes: a token may hold part of a character.
   std::string text;

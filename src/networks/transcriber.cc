@@ -70,9 +70,9 @@ Transcriber::Transcriber(const Model& model, Build build) : name_(model.name()) 
 }
 
 Hearing Transcriber::Hear(std::span<const float> samples, const std::string& likely_language,
-                          const std::function<void()>& poll) const {
+                          Search search, const std::function<void()>& poll) const {
   try {
-    return whisper_->Hear(samples, likely_language, poll);
+    return whisper_->Hear(samples, likely_language, search, poll);
   } catch (const Error&) {
     throw;
   } catch (const std::runtime_error& error) {

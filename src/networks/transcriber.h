@@ -22,7 +22,7 @@ class Transcriber {
 
   // `samples` are under 30 s of 16 kHz mono, from -1 to 1. `likely_language` may be empty; it holds
   // unless the sound is clearly in another. `poll` is called between tokens, and may throw.
-  Hearing Hear(std::span<const float> samples, const std::string& likely_language,
+  Hearing Hear(std::span<const float> samples, const std::string& likely_language, Search search,
                const std::function<void()>& poll) const;
 
  private:

@@ -22,6 +22,7 @@ class VoiceDetector {
   Tensor input_;
   Tensor state_;
   Tensor rate_;
+  int quiet_steps_ = 0;
 };
 
 }  // namespace cineloom

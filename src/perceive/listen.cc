@@ -112,11 +112,19 @@ std::vector<float> ReadWindow(SpeechReader& reader, std::span<const SpeechClip> 
   return samples;
 }
 
-// By the thresholds that OpenAI publishes.
-bool HoldsNoSpeech(const Hearing& hearing) {
+// This threshold and the next are those that OpenAI publishes.
+bool HoldsNoSpeech(const Hearing& hearing) { return hearing.no_speech > 0.6F; }
+
+bool IsGuesswork(const Hearing& hearing) {
   float sum = 0;
   for (const HeardToken& token : hearing.tokens) sum += token.log_probability;
-  return hearing.no_speech > 0.6F && sum < -static_cast<float>(hearing.tokens.size());
+  return sum < -static_cast<float>(hearing.tokens.size());
+}
+
+// Whatever was said after a loop or the last token is lost.
+bool BreaksOff(const Hearing& hearing) {
+  std::vector<SpokenWord> words = WordsOf(hearing);
+  return hearing.cut_short || RemoveLoops(words);
 }
 
 void AddUtterances(const Film& film, std::span<const SpokenLine> lines,
@@ -223,15 +231,17 @@ void Transcribe(const Memory& probed, const Observed& heard, const Range& range,
     poll();
     const auto window = rest.first(ClipsInWindow(rest, longest_ms));
     const std::vector<float> samples = ReadWindow(reader, window);
-    const Hearing hearing = transcriber.Hear(samples, language, poll);
-    std::vector<SpokenWord> words = WordsOf(hearing);
-    const bool looped = RemoveLoops(words);
-    if ((looped || hearing.cut_short) && window.size() > 1) {
-      // What followed the fault is lost, and Whisper seldom repeats it on less sound.
+    Hearing hearing = transcriber.Hear(samples, language, Search::kGreedy, poll);
+    const bool spoken = !HoldsNoSpeech(hearing);
+    if (spoken && (BreaksOff(hearing) || IsGuesswork(hearing)))
+      hearing = transcriber.Hear(samples, hearing.language, Search::kBeams, poll);
+    if (spoken && BreaksOff(hearing) && window.size() > 1) {
       longest_ms = std::ssize(samples) / kSamplesPerMs / 2;
       continue;
     }
-    if (!HoldsNoSpeech(hearing)) {
+    if (spoken && !IsGuesswork(hearing)) {
+      std::vector<SpokenWord> words = WordsOf(hearing);
+      RemoveLoops(words);
       const std::vector<SpokenLine> lines = LinesOf(words, window);
       AddUtterances(film, lines, hearing.language, out);
       if (!lines.empty()) language = hearing.language;

@@ -124,7 +124,7 @@ void AddLines(Words phrase, std::vector<SpokenLine>& lines) {
 // Either a guess, or words for which the sound has no room.
 bool SeemsInvented(Words phrase) {
   constexpr float kLeastLogProbability = -1.5F;
-  constexpr int64_t kLeastMsPerWord = 60;
+  constexpr int64_t kLeastMsPerWord = 100;
   float log_probability = 0;
   int tokens = 0;
   for (const PlacedWord& placed : phrase) {

@@ -126,7 +126,7 @@ class Whisper : public WhisperModel {
  public:
   explicit Whisper(const char* path) : context_(Load(path)) {}
 
-  Hearing Hear(std::span<const float> samples, const std::string& likely_language,
+  Hearing Hear(std::span<const float> samples, const std::string& likely_language, Search search,
                const std::function<void()>& poll) const override {
     const StatePtr state(whisper_init_state(context_.get()), whisper_free_state);
     if (!state) throw std::runtime_error("there is not enough memory");
@@ -139,14 +139,14 @@ class Whisper : public WhisperModel {
     const bool multilingual = whisper_is_multilingual(context_.get()) != 0;
     const int likely = multilingual ? whisper_lang_id(likely_language.c_str()) : kEnglish;
     const int guess = likely >= 0 && likely < LanguageCount() ? likely : kEnglish;
-    Hearing hearing = Decode(state.get(), padded, guess, poll);
+    Hearing hearing = Decode(state.get(), padded, guess, search, poll);
     const std::vector<float> opening = OpeningProbabilities(state.get());
 
     const auto languages = std::span(opening).subspan(whisper_token_lang(context_.get(), 0),
                                                       multilingual ? LanguageCount() : 1);
     const auto best = static_cast<int>(std::ranges::max_element(languages) - languages.begin());
     if (best != guess && (guess != likely || languages[best] > 0.5F))
-      hearing = Decode(state.get(), padded, best, poll);
+      hearing = Decode(state.get(), padded, best, search, poll);
     hearing.no_speech = opening[whisper_token_nosp(context_.get())];
     return hearing;
   }
@@ -159,18 +159,22 @@ class Whisper : public WhisperModel {
     return whisper_token_translate(context_.get()) - whisper_token_lang(context_.get(), kEnglish);
   }
 
-  Hearing Decode(whisper_state* state, std::span<const float> samples, int language,
+  Hearing Decode(whisper_state* state, std::span<const float> samples, int language, Search search,
                  const std::function<void()>& poll) const {
     Poller poller{poll, nullptr};
-    whisper_full_params settings = whisper_full_default_params(WHISPER_SAMPLING_GREEDY);
+    // The beams draw from generators with fixed seeds.
+    whisper_full_params settings = whisper_full_default_params(
+        search == Search::kBeams ? WHISPER_SAMPLING_BEAM_SEARCH : WHISPER_SAMPLING_GREEDY);
     settings.n_threads = 1;
     settings.language = whisper_lang_str(language);
     settings.print_progress = false;
     settings.no_timestamps = true;
-    // No random retries: callers know the pauses, and can try less sound instead.
+    // No retries at random: callers know the pauses, and can try less sound instead.
     settings.temperature_inc = 0;
     settings.greedy.best_of = 1;
     settings.no_speech_thold = 1;
+    // 1500 positions are no multiple of 8, which would keep attention from the fast matrix kernel.
+    settings.audio_ctx = whisper_n_audio_ctx(context_.get()) / 8 * 8;
     settings.abort_callback = Poller::ShouldAbort;
     settings.abort_callback_user_data = &poller;
     const int status = whisper_full_with_state(context_.get(), state, settings, samples.data(),

@@ -21,7 +21,7 @@ class WhisperModel {
 
   // As Transcriber::Hear.
   virtual Hearing Hear(std::span<const float> samples, const std::string& likely_language,
-                       const std::function<void()>& poll) const = 0;
+                       Search search, const std::function<void()>& poll) const = 0;
 };
 
 }  // namespace cineloom
