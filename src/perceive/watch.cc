@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/record_file.h"
+#include "compute/arithmetic/cells.h"
 #include "compute/cell_kernels.h"
 #include "compute/shrink.h"
 #include "media/plane_reader.h"
@@ -17,10 +18,6 @@ namespace cineloom {
 namespace {
 
 constexpr int kFramesPerBatch = 256;
-
-void LimitRange(std::span<uint8_t> cells, int span) {
-  for (uint8_t& cell : cells) cell = static_cast<uint8_t>(16 + (cell * span + 127) / 255);
-}
 
 // Picks the pictures that may become key frames. Shots are not known yet, so it takes one soon
 // after every jump in the picture, and others at intervals; nearly every shot then has some.
@@ -73,9 +70,9 @@ Signature Sign(const YuvPlanes& planes) {
   Shrink(planes.blue, Signature::kChromaWidth, signature.blue);
   Shrink(planes.red, Signature::kChromaWidth, signature.red);
   if (planes.full_range) {
-    LimitRange(signature.luma, 219);
-    LimitRange(signature.blue, 224);
-    LimitRange(signature.red, 224);
+    LimitRange(signature.luma, kLumaSteps);
+    LimitRange(signature.blue, kChromaSteps);
+    LimitRange(signature.red, kChromaSteps);
   }
   return signature;
 }
