@@ -29,6 +29,7 @@ using Floats = hn::Vec<FloatTag>;
 using Ints = hn::Vec<IntTag>;
 constexpr FloatTag kFloats;
 constexpr IntTag kInts;
+constexpr hn::Repartition<int16_t, IntTag> kPairs;
 
 int LaneCount() { return static_cast<int>(hn::Lanes(kFloats)); }
 
@@ -73,44 +74,80 @@ class PlaneResizer {
     const auto [least, most] = std::ranges::minmax(offsets_);
     left_ = least;
     count_ = std::min(most + 2, size.width) - left_;
-    for (int32_t& offset : offsets_) offset = (offset - left_) * 2;
-    // A pair may end one past the plane, where its weight is zero.
-    blended_.resize(count_ + 1);
+    for (int32_t& offset : offsets_) offset -= left_;
+    // A pair may end one past the plane, where its weight is zero, and a window further.
+    blended_.resize(count_ + WindowSize());
+    FindWindows();
   }
 
   void Resize(const Plane& plane, int row, std::span<int32_t> sums) {
     BlendRows(plane, row);
-    const hn::Repartition<int16_t, IntTag> pairs;
-    const auto* blended = reinterpret_cast<const int32_t*>(blended_.data());
-    const Ints bias = hn::Set(kInts, kBias * (taps_ << bits_));
+    const auto* blended = reinterpret_cast<const int16_t*>(blended_.data());
     const int32_t* offsets = offsets_.data();
-    const int32_t* weights = weights_.data();
-    const size_t end = offsets_.size();
-    for (size_t column = 0; column < sums.size(); column += LaneCount()) {
-      Ints sum = bias;
-      for (size_t i = column; i < end; i += sums.size()) {
-        const Ints pair = hn::GatherOffset(kInts, blended, hn::LoadU(kInts, offsets + i));
-        const auto weight = hn::BitCast(pairs, hn::LoadU(kInts, weights + i));
-        sum = hn::Add(sum, hn::WidenMulPairwiseAdd(kInts, hn::BitCast(pairs, pair), weight));
-      }
-      hn::StoreU(sum, kInts, &sums[column]);
+    const int32_t* windows = windows_.data();
+    if (windows_.empty()) {
+      SumPairs(sums, [=](size_t i) HWY_ATTR {
+        const Ints bytes = hn::ShiftLeft<1>(hn::LoadU(kInts, offsets + i));
+        return hn::BitCast(
+            kPairs, hn::GatherOffset(kInts, reinterpret_cast<const int32_t*>(blended), bytes));
+      });
+      return;
     }
+    SumPairs(sums, [=](size_t i) HWY_ATTR {
+      const int16_t* window = blended + windows[i / LaneCount()];
+      const auto picks = hn::BitCast(kPairs, hn::LoadU(kInts, offsets + i));
+      return hn::TwoTablesLookupLanes(kPairs, hn::LoadU(kPairs, window),
+                                      hn::LoadU(kPairs, window + hn::Lanes(kPairs)),
+                                      hn::IndicesFromVec(kPairs, picks));
+    });
   }
 
  private:
   // Taken from the blended rows, since only signed pairs multiply and add in one instruction.
   static constexpr uint16_t kBias = 0x8000;
 
-  void BlendRows(const Plane& plane, int row) {
-    std::ranges::fill(blended_, kBias);
-    for (int tap = 0; tap < taps_; ++tap) {
-      const float v = static_cast<float>(row) + TapOffset(tap, tap_step_);
-      const Between y = Locate(MapPoint(map_, 0, v).y * down_, plane.height, bits_);
-      AddRows(plane.Row(y.first) + left_, plane.Row(y.second) + left_, y.share);
+  static int WindowSize() { return 2 * static_cast<int>(hn::Lanes(kPairs)); }
+
+  // Unless the plane shrinks about four times or more, the pairs of each vector of output lie
+  // within two vectors of `blended_`. Shuffling those is much quicker than gathering.
+  void FindWindows() {
+    std::vector<int32_t> windows;
+    for (size_t i = 0; i < offsets_.size(); i += LaneCount()) {
+      const auto [least, most] = std::ranges::minmax(std::span(offsets_).subspan(i, LaneCount()));
+      if (most + 1 - least >= WindowSize()) return;
+      windows.push_back(least);
+    }
+    windows_ = std::move(windows);
+    for (size_t i = 0; i < offsets_.size(); ++i) {
+      const int32_t first = offsets_[i] - windows_[i / LaneCount()];
+      offsets_[i] = (first + 1) << 16 | first;
     }
   }
 
-  void AddRows(const uint8_t* above, const uint8_t* below, int share) {
+  template <typename PairsAt>
+  HWY_INLINE void SumPairs(std::span<int32_t> sums, const PairsAt& pairs_at) const {
+    const Ints bias = hn::Set(kInts, kBias * (taps_ << bits_));
+    const int32_t* weights = weights_.data();
+    const size_t end = weights_.size();
+    for (size_t column = 0; column < sums.size(); column += LaneCount()) {
+      Ints sum = bias;
+      for (size_t i = column; i < end; i += sums.size()) {
+        const auto weight = hn::BitCast(kPairs, hn::LoadU(kInts, weights + i));
+        sum = hn::Add(sum, hn::WidenMulPairwiseAdd(kInts, pairs_at(i), weight));
+      }
+      hn::StoreU(sum, kInts, &sums[column]);
+    }
+  }
+
+  void BlendRows(const Plane& plane, int row) {
+    for (int tap = 0; tap < taps_; ++tap) {
+      const float v = static_cast<float>(row) + TapOffset(tap, tap_step_);
+      const Between y = Locate(MapPoint(map_, 0, v).y * down_, plane.height, bits_);
+      AddRows(plane.Row(y.first) + left_, plane.Row(y.second) + left_, y.share, tap == 0);
+    }
+  }
+
+  void AddRows(const uint8_t* above, const uint8_t* below, int share, bool first) {
     const hn::ScalableTag<uint16_t> words;
     const hn::Rebind<uint8_t, decltype(words)> bytes;
     const int lanes = static_cast<int>(hn::Lanes(words));
@@ -121,12 +158,15 @@ class PlaneResizer {
     const int count = count_;
     int x = 0;
     for (; x + lanes <= count; x += lanes) {
-      auto sum = hn::LoadU(words, blended + x);
+      auto sum = first ? hn::Set(words, kBias) : hn::LoadU(words, blended + x);
       sum = hn::MulAdd(hn::PromoteTo(words, hn::LoadU(bytes, above + x)), above_weight, sum);
       sum = hn::MulAdd(hn::PromoteTo(words, hn::LoadU(bytes, below + x)), below_weight, sum);
       hn::StoreU(sum, words, blended + x);
     }
-    for (; x < count; ++x) blended[x] += static_cast<uint16_t>(above[x] * rest + below[x] * share);
+    for (; x < count; ++x) {
+      blended[x] =
+          static_cast<uint16_t>((first ? kBias : blended[x]) + above[x] * rest + below[x] * share);
+    }
   }
 
   Affine map_;
@@ -134,9 +174,11 @@ class PlaneResizer {
   int taps_;
   float tap_step_;
   int bits_;
-  // For each tap and column, a pair of neighbours: their byte offset in `blended_`, and weights.
+  // For each tap and column, a pair of neighbours in `blended_`: the index of the first or, with
+  // windows, the indices of both in theirs; and the weights of both.
   std::vector<int32_t> offsets_;
   std::vector<int32_t> weights_;
+  std::vector<int32_t> windows_;
   // The columns of the plane that are read.
   int left_ = 0;
   int count_ = 0;
