@@ -22,12 +22,12 @@ Clusters KMeans(std::span<const float> points, std::span<const float> weights,
     if (cluster < 0) return;
     for (size_t i = 0; i < static_cast<size_t>(dimensions); ++i) {
       sums[static_cast<size_t>(cluster) * dimensions + i] +=
-          sign * Term(weights[point], points[point * dimensions + i], scale);
+          sign * TermOf(weights[point], points[point * dimensions + i], scale);
     }
   };
   std::vector<int> members(weights.size(), -1);
   for (int round = 0;; ++round) {
-    const std::vector<Match> nearest = Nearest(points, centres, dimensions, 1);
+    const std::vector<Neighbour> nearest = Nearest(points, centres, dimensions, 1);
     bool moved = false;
     for (size_t point = 0; point < members.size(); ++point) {
       if (nearest[point].row == members[point]) continue;

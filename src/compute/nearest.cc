@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kValuesPerBlock = size_t{1} << 15;
 
 // `best` is a heap with its worst match in front.
-void Offer(const Match& match, std::span<Match> best) {
+void Offer(const Neighbour& match, std::span<Neighbour> best) {
   if (!Beats(match, best.front())) return;
   std::ranges::pop_heap(best, Beats);
   best.back() = match;
@@ -20,13 +20,13 @@ void Offer(const Match& match, std::span<Match> best) {
 
 }  // namespace
 
-std::vector<Match> Nearest(std::span<const float> queries, std::span<const float> table,
-                           int dimensions, int count) {
+std::vector<Neighbour> Nearest(std::span<const float> queries, std::span<const float> table,
+                               int dimensions, int count) {
   if (queries.empty() || count == 0) return {};
   const size_t query_count = queries.size() / dimensions;
   const size_t rows = table.size() / dimensions;
   const size_t rows_per_block = kValuesPerBlock / dimensions + 1;
-  std::vector<Match> matches(query_count * count);
+  std::vector<Neighbour> matches(query_count * count);
   const auto best_of = [&](size_t query) {
     return std::span(matches).subspan(query * count, count);
   };

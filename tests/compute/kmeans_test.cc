@@ -40,7 +40,7 @@ TEST(KMeansTest, EndsWithEachCentreAtTheMeanOfThePointsNearestToIt) {
   const Floats points = RandomDirections(300, 1);
   const Floats weights = RandomFloats(300, 2, 0.1F, 9);
   const Clusters clusters = KMeans(points, weights, RandomDirections(6, 3), kDimensions);
-  const std::vector<Match> nearest = Nearest(points, clusters.centres, kDimensions, 1);
+  const std::vector<Neighbour> nearest = Nearest(points, clusters.centres, kDimensions, 1);
   Floats means(clusters.centres.size());
   for (size_t point = 0; point < weights.size(); ++point) {
     ASSERT_EQ(clusters.members[point], nearest[point].row);

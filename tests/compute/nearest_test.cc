@@ -17,12 +17,12 @@ TEST(NearestTest, MatchesSortingEveryRow) {
   const auto queries = RandomFloats(size_t{3} * kDimensions, 1);
   const auto table = RandomFloats(size_t{kRows} * kDimensions, 2);
   for (const int count : {1, 7, kRows}) {
-    std::vector<Match> expected;
+    std::vector<Neighbour> expected;
     for (size_t first = 0; first < queries.size(); first += kDimensions) {
-      std::vector<Match> all(kRows);
+      std::vector<Neighbour> all(kRows);
       for (int row = 0; row < kRows; ++row)
         all[row] = {row, PlainDot(&queries[first], &table[row * kDimensions], kDimensions)};
-      std::ranges::stable_sort(all, std::greater(), &Match::similarity);
+      std::ranges::stable_sort(all, std::greater(), &Neighbour::similarity);
       expected.insert(expected.end(), all.begin(), all.begin() + count);
     }
     EXPECT_EQ(Nearest(queries, table, kDimensions, count), expected) << count;
@@ -32,9 +32,9 @@ TEST(NearestTest, MatchesSortingEveryRow) {
 TEST(NearestTest, PutsEarlierEqualsFirstAndLeavesOutNan) {
   const std::vector<float> query{1};
   const std::vector<float> table{-1, 2, NAN, 2};
-  EXPECT_EQ(Nearest(query, table, 1, 1), (std::vector<Match>{{1, 2}}));
-  EXPECT_EQ(Nearest(query, table, 1, 5), (std::vector<Match>{{1, 2}, {3, 2}, {0, -1}, {}, {}}));
-  EXPECT_EQ(Nearest(query, {}, 1, 1), std::vector<Match>(1));
+  EXPECT_EQ(Nearest(query, table, 1, 1), (std::vector<Neighbour>{{1, 2}}));
+  EXPECT_EQ(Nearest(query, table, 1, 5), (std::vector<Neighbour>{{1, 2}, {3, 2}, {0, -1}, {}, {}}));
+  EXPECT_EQ(Nearest(query, {}, 1, 1), std::vector<Neighbour>(1));
   EXPECT_TRUE(Nearest(query, table, 1, 0).empty());
 }
 

@@ -37,9 +37,9 @@ Floats RandomDirections(size_t count, int dimensions, unsigned seed) {
 // The first `skipped` values of `table` are left out, which moves it off its alignment.
 void CompareNearest(const Floats& queries, const Floats& table, int dimensions, int count,
                     Stream stream, Tally& tally, size_t skipped = 0) {
-  const std::vector<Match> expected =
+  const std::vector<Neighbour> expected =
       cineloom::Nearest(queries, std::span(table).subspan(skipped), dimensions, count);
-  Array<Match> matches(expected.size(), stream);
+  Array<Neighbour> matches(expected.size(), stream);
   matches.Fill(kPoison);
   Nearest(Array<float>(queries, stream).span(), Array<float>(table, stream).span().subspan(skipped),
           dimensions, count, matches.span(), stream);
@@ -59,8 +59,8 @@ struct Problem {
 
   // For the points from `begin` up to `end`.
   Clusters SolveOnGpu(size_t begin, size_t end, Stream stream, const AllReduce& all_reduce) const {
-    const Array<float> own_points(
-{points.data() + begin * dimensions, (end - begin) * dimensions}, stream);
+    const Array<float> own_points({points.data() + begin * dimensions, (end - begin) * dimensions},
+                                  stream);
     const Array<float> own_weights({weights.data() + begin, end - begin}, stream);
     const Array<float> moved(centres, stream);
     Array<int> members(end - begin, stream);
@@ -206,7 +206,7 @@ void TimeVectors(Stream stream) {
   for (const auto& shape : {std::pair<size_t, int>{1, 100}, {256, 100}}) {
     const size_t queries = shape.first;
     const int count = shape.second;
-    const Array<Match> matches(queries * count, stream);
+    const Array<Neighbour> matches(queries * count, stream);
     const double seconds = MedianSeconds(stream, 21, [&] {
       Nearest(others.span().first(queries * kDimensions), table.span(), kDimensions, count,
               matches.span(), stream);

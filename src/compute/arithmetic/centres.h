@@ -30,7 +30,7 @@ inline float TermScale(float largest) {
   return std::ldexp(1.0F, std::min(30 - exponent, 127));
 }
 
-CINELOOM_HOST_DEVICE inline int32_t Term(float weight, float coordinate, float scale) {
+CINELOOM_HOST_DEVICE inline int32_t TermOf(float weight, float coordinate, float scale) {
   return static_cast<int32_t>(weight * coordinate * scale);
 }
 

@@ -40,6 +40,9 @@ inline constexpr int kTeamRows = 4;
 inline constexpr int kTeamsAlongRows = 4;
 inline constexpr int kTileQueries = kWarpSize / kTeamsAlongRows;
 inline constexpr int kTileRows = kTeamsAlongRows * kTeamRows;
+inline constexpr int kTileWarps = 8;
+inline constexpr int kTileThreads = kTileWarps * kWarpSize;
+inline constexpr int kTileBlocks = 2;
 inline constexpr unsigned kWholeWarp = 0xFFFFFFFF;
 
 // The thread's results are for this query of the tile, and for kTeamRows rows from this one.

@@ -3,14 +3,13 @@
 #include <bit>
 
 #include "compute/arithmetic/centres.h"
-#include "compute/arithmetic/match.h"
+#include "compute/arithmetic/neighbour.h"
 #include "compute/cuda/dot_tile.cuh"
 
 namespace cineloom::gpu {
 namespace {
 
 constexpr int kThreads = 256;
-constexpr int kWarps = kThreads / kWarpSize;
 
 // Sums wrap as two's complement, so unsigned atomics serve for signed values.
 __device__ unsigned long long* Unsigned(int64_t* value) {
@@ -34,26 +33,26 @@ __global__ void LargestKernel(Vectors points, const float* weights, int64_t* lar
 // The nearest centre to the thread's QueryInTile.
 template <bool kAligned>
 __device__ int NearestCentre(const Vectors& points, int first_point, const Vectors& centres) {
-  Match best;
+  Neighbour best;
   for (int first = 0; first < centres.count; first += kTileRows) {
     const auto dots = DotTile<kAligned>(points, first_point, centres, first);
     for (int r = 0; r < kTeamRows; ++r) {
-      const Match match{first + FirstRowInTile() + r, dots[r]};
+      const Neighbour match{first + FirstRowInTile() + r, dots[r]};
       if (match.row < centres.count && Beats(match, best)) best = match;
     }
   }
   for (int distance = kTeamSize; distance < kTeamSize * kTeamsAlongRows; distance *= 2) {
-    const Match other{__shfl_xor_sync(kWholeWarp, best.row, distance),
-                      __shfl_xor_sync(kWholeWarp, best.similarity, distance)};
+    const Neighbour other{__shfl_xor_sync(kWholeWarp, best.row, distance),
+                          __shfl_xor_sync(kWholeWarp, best.similarity, distance)};
     if (Beats(other, best)) best = other;
   }
   return best.row;
 }
 
 template <bool kAligned>
-__global__ void __launch_bounds__(kThreads, 2)
+__global__ void __launch_bounds__(kTileThreads, kTileBlocks)
     AssignKernel(Vectors points, Vectors centres, int* nearest) {
-  const int first = (blockIdx.x * kWarps + threadIdx.x / kWarpSize) * kTileQueries;
+  const int first = (blockIdx.x * kTileWarps + threadIdx.x / kWarpSize) * kTileQueries;
   if (first >= points.count) return;
   const int centre = NearestCentre<kAligned>(points, first, centres);
   const int point = first + QueryInTile();
@@ -78,7 +77,7 @@ __global__ void TransferKernel(Vectors points, const float* weights, float scale
     const int64_t to = __shfl_sync(kWholeWarp, own_to, mover);
     for (int i = lane; i < points.dimensions; i += kWarpSize) {
       const int64_t term =
-          Term(weights[point], points.values[point * points.dimensions + i], scale);
+          TermOf(weights[point], points.values[point * points.dimensions + i], scale);
       if (from >= 0) atomicAdd(Unsigned(sums + from * points.dimensions + i), -term);
       if (to >= 0) atomicAdd(Unsigned(sums + to * points.dimensions + i), term);
     }
@@ -125,8 +124,8 @@ int KMeans(std::span<const float> points, std::span<const float> weights, std::s
   int64_t moves = 0;
   for (int round = 0;; ++round) {
     if (own.count > 0) {
-      assign<<<DivideUp(own.count, kWarps * kTileQueries), kThreads, 0, stream>>>(own, clusters,
-                                                                                  nearest.data());
+      assign<<<DivideUp(own.count, kTileWarps * kTileQueries), kTileThreads, 0, stream>>>(
+          own, clusters, nearest.data());
       CheckLaunch("assign points");
       TransferKernel<<<DivideUp(own.count, kThreads), kThreads, 0, stream>>>(
           own, weights.data(), scale, nearest.data(), members.data(), own_sums.data(),

@@ -18,13 +18,12 @@ constexpr int kListsPerBatch = 1024;
 constexpr int kLeastRowsPerList = 8192;
 
 constexpr int kThreads = 256;
-constexpr int kWarps = kThreads / kWarpSize;
 
 template <bool kAligned>
-__global__ void __launch_bounds__(kThreads, 2)
+__global__ void __launch_bounds__(kTileThreads, kTileBlocks)
     SimilarityKernel(Vectors queries, Vectors table, float* similarities) {
   // Neighbouring warps read the same rows, so the table leaves memory only once.
-  const unsigned tile = blockIdx.x * kWarps + threadIdx.x / kWarpSize;
+  const unsigned tile = blockIdx.x * kTileWarps + threadIdx.x / kWarpSize;
   const unsigned query_tiles = DivideUp(queries.count, kTileQueries);
   const int first_query = tile % query_tiles * kTileQueries;
   const int first_row = tile / query_tiles * kTileRows;
@@ -44,7 +43,7 @@ constexpr int kPoolSize = kMostMatches + kOffersPerStep;
 static_assert((kPoolSize & (kPoolSize - 1)) == 0);
 
 // A bitonic sort, best first, of `size` matches. It pads them to a power of two.
-__device__ void SortPool(Match* pool, int size) {
+__device__ void SortPool(Neighbour* pool, int size) {
   int padded = 1;
   while (padded < size) padded *= 2;
   for (int i = size + threadIdx.x; i < padded; i += kThreads) pool[i] = {};
@@ -53,8 +52,8 @@ __device__ void SortPool(Match* pool, int size) {
     for (int gap = run / 2; gap > 0; gap /= 2) {
       for (int pair = threadIdx.x; pair < padded / 2; pair += kThreads) {
         const int low = 2 * pair - (pair & (gap - 1));
-        const Match a = pool[low];
-        const Match b = pool[low + gap];
+        const Neighbour a = pool[low];
+        const Neighbour b = pool[low + gap];
         if (Beats(b, a) == ((low & run) == 0)) {
           pool[low] = b;
           pool[low + gap] = a;
@@ -69,22 +68,22 @@ __device__ void SortPool(Match* pool, int size) {
 // unless `fresh`, of what it held. Offers that beat the worst kept so far collect in a pool, in any
 // order; Beats is a total order, so sorting the pool undoes that.
 template <typename Offer>
-__device__ void KeepBest(const Offer& offer, int offers, bool fresh, int count, Match* best) {
+__device__ void KeepBest(const Offer& offer, int offers, bool fresh, int count, Neighbour* best) {
   __shared__ uint2 storage[kPoolSize];
   __shared__ int filled;
-  auto* pool = reinterpret_cast<Match*>(storage);
-  for (int i = threadIdx.x; i < count; i += kThreads) pool[i] = fresh ? Match{} : best[i];
+  auto* pool = reinterpret_cast<Neighbour*>(storage);
+  for (int i = threadIdx.x; i < count; i += kThreads) pool[i] = fresh ? Neighbour{} : best[i];
   if (threadIdx.x == 0) filled = count;
   __syncthreads();
   for (int first = 0; first < offers; first += kOffersPerStep) {
-    const Match worst = pool[count - 1];
-    Match matches[kOffersPerThread];
+    const Neighbour worst = pool[count - 1];
+    Neighbour matches[kOffersPerThread];
     for (int j = 0; j < kOffersPerThread; ++j) {
       const int i = first + j * kThreads + threadIdx.x;
-      matches[j] = i < offers ? offer(i) : Match{};
+      matches[j] = i < offers ? offer(i) : Neighbour{};
     }
     int end = 0;
-    for (const Match& match : matches) {
+    for (const Neighbour& match : matches) {
       if (!Beats(match, worst)) continue;
       end = atomicAdd(&filled, 1) + 1;
       pool[end - 1] = match;
@@ -101,17 +100,18 @@ __device__ void KeepBest(const Offer& offer, int offers, bool fresh, int count, 
 
 // A block for each list of each query.
 __global__ void SelectKernel(const float* similarities, int first_row, int rows, int count,
-                             Match* lists) {
+                             Neighbour* lists) {
   const int share = DivideUp(rows, gridDim.x);
   const int begin = blockIdx.x * share;
   const float* own = similarities + blockIdx.y * rows + begin;
-  KeepBest([&](int i) { return Match{first_row + begin + i, own[i]}; }, min(share, rows - begin),
-           first_row == 0, count, lists + (blockIdx.y * gridDim.x + blockIdx.x) * count);
+  KeepBest([&](int i) { return Neighbour{first_row + begin + i, own[i]}; },
+           min(share, rows - begin), first_row == 0, count,
+           lists + (blockIdx.y * gridDim.x + blockIdx.x) * count);
 }
 
 // A block for each query.
-__global__ void MergeKernel(const Match* lists, int list_count, int count, Match* matches) {
-  const Match* own = lists + blockIdx.x * list_count * count;
+__global__ void MergeKernel(const Neighbour* lists, int list_count, int count, Neighbour* matches) {
+  const Neighbour* own = lists + blockIdx.x * list_count * count;
   // The heads of all lists come first, so that few of the rest enter the pool.
   KeepBest([&](int i) { return own[i % list_count * count + i / list_count]; }, list_count * count,
            true, count, matches + blockIdx.x * count);
@@ -122,19 +122,20 @@ Vectors PartOf(const Vectors& all, int first, int most) {
           std::min(most, all.count - first), all.dimensions};
 }
 
-void SearchBatch(const Vectors& queries, const Vectors& table, int count, Match* matches,
+void SearchBatch(const Vectors& queries, const Vectors& table, int count, Neighbour* matches,
                  Stream stream) {
   const int rows_per_part = std::min(table.count, kSimilaritiesPerPart / queries.count);
   const int list_count =
       std::min<int>(DivideUp(rows_per_part, kLeastRowsPerList), kListsPerBatch / queries.count);
   const Array<float> similarities(static_cast<size_t>(queries.count) * rows_per_part, stream);
-  const Array<Match> lists(static_cast<size_t>(queries.count) * list_count * count, stream);
+  const Array<Neighbour> lists(static_cast<size_t>(queries.count) * list_count * count, stream);
   const auto compare =
       AreAligned(queries, table) ? SimilarityKernel<true> : SimilarityKernel<false>;
   for (int first = 0; first < table.count; first += rows_per_part) {
     const Vectors part = PartOf(table, first, rows_per_part);
     const unsigned tiles = DivideUp(queries.count, kTileQueries) * DivideUp(part.count, kTileRows);
-    compare<<<DivideUp(tiles, kWarps), kThreads, 0, stream>>>(queries, part, similarities.data());
+    compare<<<DivideUp(tiles, kTileWarps), kTileThreads, 0, stream>>>(queries, part,
+                                                                      similarities.data());
     CheckLaunch("compare vectors");
     SelectKernel<<<dim3(list_count, queries.count), kThreads, 0, stream>>>(
         similarities.data(), first, part.count, count, lists.data());
@@ -147,7 +148,7 @@ void SearchBatch(const Vectors& queries, const Vectors& table, int count, Match*
 }  // namespace
 
 void Nearest(std::span<const float> queries, std::span<const float> table, int dimensions,
-             int count, std::span<Match> matches, Stream stream) {
+             int count, std::span<Neighbour> matches, Stream stream) {
   const Vectors all = VectorsIn(queries, dimensions);
   const Vectors rows = VectorsIn(table, dimensions);
   Require(count >= 0 && count <= kMostMatches, "too many matches a query; use the CPU for them");
