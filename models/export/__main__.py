@@ -1,7 +1,9 @@
-"""Runs each recipe whose files are missing."""
+"""Runs each recipe whose files are missing, or were made by another version of it."""
 
 import argparse
+import hashlib
 import importlib
+import inspect
 import os
 import pkgutil
 import sys
@@ -15,7 +17,10 @@ from .sources import ExportError
 
 def make_missing(name: str, folder: Path) -> None:
     recipe = importlib.import_module(f"{recipes.__name__}.{name}")
-    if all((folder / file).exists() for file in recipe.FILES):
+    version = hashlib.sha256(inspect.getsource(recipe).encode()).hexdigest()
+    stamp = folder / f".{name}.version"
+    present = all((folder / file).exists() for file in [*recipe.FILES, stamp.name])
+    if present and stamp.read_text() == version:
         return
     print(f"cineloom: making {', '.join(recipe.FILES)} (once)", flush=True)
     started = time.monotonic()
@@ -27,6 +32,7 @@ def make_missing(name: str, folder: Path) -> None:
             with made.open("rb") as content:
                 os.fsync(content.fileno())
             made.replace(folder / file)
+    stamp.write_text(version)
     print(f"cineloom: {name} took {time.monotonic() - started:.0f} s", flush=True)
 
 

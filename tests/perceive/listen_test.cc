@@ -182,8 +182,8 @@ std::string SoleSpeaker(const std::filesystem::path& rttm, double from, double t
   return heard == 1 ? found : "";
 }
 
-TEST_F(ListenTest, AVoiceIsMostLikeItsOwnSpeakersOtherWindows) {
-  ListenTo("sample", 30);
+TEST_F(ListenTest, WindowsOfOneVoiceAreAlikeAndThoseOfTwoAreNot) {
+  ListenTo("ami-dev00", 30);
   const Observed out = Voices();
   std::vector<std::pair<const VoiceSample*, std::string>> labelled;
   for (const VoiceSample& voice : out.voices()) {
@@ -193,22 +193,25 @@ TEST_F(ListenTest, AVoiceIsMostLikeItsOwnSpeakersOtherWindows) {
       return speech.start_ticks() <= voice.start_ticks() && voice.end_ticks() <= speech.end_ticks();
     }));
     const std::string speaker =
-        SoleSpeaker(Shared("footage/speech/sample.rttm"), Seconds(voice.start_ticks()),
+        SoleSpeaker(Shared("footage/speech/ami-dev00.rttm"), Seconds(voice.start_ticks()),
                     Seconds(voice.end_ticks()));
     if (!speaker.empty()) labelled.emplace_back(&voice, speaker);
   }
 
-  ASSERT_GE(labelled.size(), 10);
-  int right = 0;
+  std::vector<float> same;
+  std::vector<float> different;
   for (const auto& [voice, speaker] : labelled) {
-    const auto nearest = std::ranges::max(labelled, {}, [&](const auto& other) {
-      const bool overlaps = other.first->start_ticks() < voice->end_ticks() &&
-                            voice->start_ticks() < other.first->end_ticks();
-      return overlaps ? -1 : Dot(voice->embedding(), other.first->embedding());
-    });
-    if (nearest.second == speaker) ++right;
+    for (const auto& [later, later_speaker] : labelled) {
+      if (later->start_ticks() < voice->end_ticks()) continue;
+      (speaker == later_speaker ? same : different)
+          .push_back(Dot(voice->embedding(), later->embedding()));
+    }
   }
-  EXPECT_GE(right * 100, std::ssize(labelled) * 85);
+  ASSERT_GE(std::min(same.size(), different.size()), 10);
+  std::ranges::sort(same);
+  std::ranges::sort(different);
+  EXPECT_GT(same[same.size() / 2], 0.3);
+  EXPECT_LT(different[different.size() * 9 / 10], 0.2);
 }
 
 TEST(SplitSpeechTest, CoversEndlessSpeechInEvenParts) {

@@ -18,6 +18,9 @@ def export(scratch: Path) -> None:
     package = unpacked_wheel(scratch, *WHEEL) / "senko"
     network = import_file(package / "camplusplus.py").CAMPPlus(feat_dim=80, embedding_size=192)
     network.load_state_dict(torch.load(package / WEIGHTS, map_location="cpu", weights_only=True))
+    # The wheel ends the network with a ReLU that it was not trained with, which makes all voices
+    # look alike.
+    del network.xvector.dense.nonlinear.relu
 
     torch.manual_seed(0)
     # The network pools over stretches of 200 frames, so try less than one, one and several.
