@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <regex>
 #include <utility>
 
 #include "schema/film_time.h"
@@ -13,7 +14,9 @@
 namespace cineloom {
 namespace {
 
+constexpr float kLeastScore = 0.7F;
 constexpr double kLongestLapseSeconds = 0.3;
+constexpr double kLeastSeamSeconds = 0.2;
 // Two readings that are both this sure, and last this long, are believed where they differ.
 constexpr float kSureScore = 0.98F;
 constexpr double kSureSeconds = 0.8;
@@ -23,6 +26,14 @@ std::u32string CodePoints(std::string_view text) {
   std::u32string codes;
   while (!text.empty()) codes += TakeCodePoint(text).value_or(0);
   return codes;
+}
+
+// Mends what the recogniser cannot see: how many dots are in a row of them, and whether a bare
+// stroke is "l" or "I".
+std::string Mend(const std::string& text) {
+  static const std::regex dots(R"((\.|…)+\.|\.(…)+)");
+  static const std::regex stroke(R"((^|[ ".-])l(?= |'(m|ll|ve|d)( |[,.!?]|$)))");
+  return std::regex_replace(std::regex_replace(text, dots, "..."), stroke, "$1I");
 }
 
 std::u32string KeyOf(std::string_view text) {
@@ -54,16 +65,22 @@ bool SamePlace(const Box& a, const Box& b) {
 
 struct Sighting : TextRow {
   float score = 0;
-  double seconds = 0;
+  double start_seconds = 0;
+  double end_seconds = 0;
+
+  double Seconds() const { return end_seconds - start_seconds; }
 };
 
 bool Continues(const Sighting& earlier, const Sighting& later) {
   if (!SamePlace(earlier.box, later.box)) return false;
   if (earlier.key == later.key) return true;
-  // Both sides of a seam saw the same pictures, so they saw the same row.
-  if (later.start_ticks < earlier.end_ticks) return true;
+  // Both sides of a seam saw the same pictures, so they can only have read them differently.
+  if (earlier.end_seconds - later.start_seconds > kLeastSeamSeconds) {
+    return 2 * EditDistance(earlier.key, later.key) <=
+           std::max(earlier.key.size(), later.key.size());
+  }
   const auto sure = [](const Sighting& sighting) {
-    return sighting.score >= kSureScore && sighting.seconds >= kSureSeconds;
+    return sighting.score >= kSureScore && sighting.Seconds() >= kSureSeconds;
   };
   // Sure readings may gain or lose a character, but seldom change one.
   if (sure(earlier) && sure(later) && earlier.key.size() == later.key.size()) return false;
@@ -84,7 +101,7 @@ TextRow Agree(const Chain& chain) {
     auto vote = std::ranges::find(votes, sighting.text, [](Vote v) { return v.sighting->text; });
     if (vote == votes.end()) vote = votes.insert(vote, {&sighting, 0});
     // A reading is of one picture, so its stay says less than its score.
-    vote->weight += std::sqrt(sighting.seconds) / (1.02 - std::min(sighting.score, 1.0F));
+    vote->weight += std::sqrt(sighting.Seconds()) / (1.02 - std::min(sighting.score, 1.0F));
     end_ticks = std::max(end_ticks, sighting.end_ticks);
   }
   std::ranges::stable_sort(votes, std::greater(), &Vote::weight);
@@ -101,25 +118,31 @@ TextRow Agree(const Chain& chain) {
   return {chain[0].start_ticks, end_ticks, best.box, best.text, best.key};
 }
 
-std::vector<TextRow> JoinSightings(const Memory& memory) {
+std::vector<Sighting> SightingsOf(const Memory& memory) {
   const float aspect = AspectOf(memory);
   std::vector<Sighting> sightings;
   for (const TextSighting& seen : memory.observed().text()) {
     const Box box{seen.x() * aspect, seen.y(), seen.width() * aspect, seen.height()};
-    std::u32string key = KeyOf(seen.text());
+    const std::string text = Mend(seen.text());
+    std::u32string key = KeyOf(text);
+    // Any shape can pass for one letter or digit.
+    if (seen.score() < kLeastScore || text.size() == 1) continue;
     if (key.empty() || seen.end_ticks() <= seen.start_ticks()) continue;
-    sightings.push_back({{seen.start_ticks(), seen.end_ticks(), box, seen.text(), std::move(key)},
+    sightings.push_back({{seen.start_ticks(), seen.end_ticks(), box, text, std::move(key)},
                          seen.score(),
-                         SecondsOf(memory.film(), seen.end_ticks() - seen.start_ticks())});
+                         SecondsOf(memory.film(), seen.start_ticks()),
+                         SecondsOf(memory.film(), seen.end_ticks())});
   }
   std::ranges::stable_sort(sightings, {}, &Sighting::start_ticks);
+  return sightings;
+}
 
+std::vector<TextRow> Join(const std::vector<Sighting>& sightings) {
   std::vector<Chain> chains;
   std::vector<size_t> live;
-  for (Sighting& sighting : sightings) {
+  for (const Sighting& sighting : sightings) {
     std::erase_if(live, [&](size_t chain) {
-      const int64_t lapse = sighting.start_ticks - chains[chain].back().end_ticks;
-      return SecondsOf(memory.film(), lapse) > kLongestLapseSeconds;
+      return sighting.start_seconds - chains[chain].back().end_seconds > kLongestLapseSeconds;
     });
     auto chain = std::find_if(live.rbegin(), live.rend(),
                               [&](size_t i) { return Continues(chains[i].back(), sighting); });
@@ -128,7 +151,7 @@ std::vector<TextRow> JoinSightings(const Memory& memory) {
       chains.emplace_back();
       chain = live.rbegin();
     }
-    chains[*chain].push_back(std::move(sighting));
+    chains[*chain].push_back(sighting);
   }
   std::vector<TextRow> rows(chains.size());
   std::ranges::transform(chains, rows.begin(), Agree);
@@ -185,6 +208,26 @@ bool Shows(const TextRow& row, const TextRow& fixture) {
                                          fixture.key.find(row.key) != std::string::npos);
 }
 
+// A logo in a corner is read as part of a long row that comes close to it.
+void CutOff(const TextRow& fixture, TextRow& row) {
+  if (!SamePlace(row.box, fixture.box) || row.box.width < 2 * fixture.box.width) return;
+  const float right = row.box.x + row.box.width;
+  const float fixture_right = fixture.box.x + fixture.box.width;
+  const bool leads =
+      std::abs(row.box.x - fixture.box.x) < row.box.height && row.key.starts_with(fixture.key);
+  const bool trails =
+      std::abs(right - fixture_right) < row.box.height && row.key.ends_with(fixture.key);
+  if ((!leads && !trails) || row.key == fixture.key) return;
+
+  std::string_view rest = row.text;
+  const auto head = [&] { return row.text.substr(0, row.text.size() - rest.size()); };
+  while (!rest.empty() && KeyOf(leads ? head() : rest) != fixture.key) TakeCodePoint(rest);
+  row.text = OneLine(leads ? rest : head());
+  row.key = KeyOf(row.text);
+  if (leads) row.box.x = fixture_right;
+  row.box.width = (leads ? right : fixture.box.x) - row.box.x;
+}
+
 }  // namespace
 
 float AspectOf(const Memory& memory) {
@@ -193,8 +236,12 @@ float AspectOf(const Memory& memory) {
 }
 
 std::vector<TextRow> PassingRows(const Memory& memory) {
-  std::vector<TextRow> rows = JoinSightings(memory);
-  const std::vector<TextRow> fixtures = FindFixtures(rows, memory.film());
+  std::vector<Sighting> sightings = SightingsOf(memory);
+  const std::vector<TextRow> fixtures = FindFixtures(Join(sightings), memory.film());
+  for (Sighting& sighting : sightings) {
+    for (const TextRow& fixture : fixtures) CutOff(fixture, sighting);
+  }
+  std::vector<TextRow> rows = Join(sightings);
   std::erase_if(rows, [&](const TextRow& row) {
     return IsClock(row) ||
            SecondsOf(memory.film(), row.end_ticks - row.start_ticks) > LongestStaySeconds(row) ||

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 #include <sstream>
+#include <utility>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -92,26 +93,31 @@ std::vector<Reading> TextRecognizer::Read(const YuvPlanes& picture,
         std::ranges::copy(crop.Item(line), batch.Item(item).begin() + line * width);
     }
     const Tensor output = std::move(session_.RunBatch(batch)[0]);
-    for (int item = 0; item < count; ++item) readings[rest[item]] = Decode(output.Item(item));
+    for (int item = 0; item < count; ++item) readings[rest[item]] = Decode(output.Item(item), rows[rest[item]], width);
     rest = rest.subspan(count);
   }
   return readings;
 }
 
 // Greedy CTC: the best class of each step, without repeats and blanks.
-Reading TextRecognizer::Decode(std::span<const float> steps) const {
-  Reading reading;
+Reading TextRecognizer::Decode(std::span<const float> steps, const Box& row, int padded_width) const {
+  const size_t step_count = steps.size() / classes_.size();
+  const float step_pixels = static_cast<float>(padded_width) / static_cast<float>(step_count) *
+                            row.width / static_cast<float>(WidthOf(row));
+  Reading reading{.text = "", .box = row};
   float count = 0;
   size_t previous = kBlank;
-  for (; !steps.empty(); steps = steps.subspan(classes_.size())) {
-    const std::span step = steps.first(classes_.size());
+  for (size_t index = 0; index < step_count; ++index) {
+    const std::span step = steps.subspan(index * classes_.size(), classes_.size());
     const size_t best = std::ranges::max_element(step) - step.begin();
-    if (best != kBlank && best != previous) {
-      reading.text += classes_[best];
-      reading.score += step[best];
-      ++count;
-    }
-    previous = best;
+    if (best == std::exchange(previous, best) || best == kBlank) continue;
+    // A character is given near its middle.
+    const float middle = row.x + (static_cast<float>(index) + 0.5F) * step_pixels;
+    if (reading.text.empty()) reading.box.x = middle - row.height / 2;
+    reading.box.width = middle + row.height / 2 - reading.box.x;
+    reading.text += classes_[best];
+    reading.score += step[best];
+    ++count;
   }
   reading.score /= std::max(count, 1.0F);
   return reading;

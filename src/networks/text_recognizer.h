@@ -13,6 +13,8 @@ struct Reading {
   std::string text;
   // The mean probability of its characters; 0 when it has none.
   float score = 0;
+  // The row, cut down to the part in which characters were read.
+  Box box;
 };
 
 // PP-OCR's recogniser: reads rows of text.
@@ -26,7 +28,7 @@ class TextRecognizer {
   std::vector<Reading> Read(const YuvPlanes& picture, std::span<const Box> rows) const;
 
  private:
-  Reading Decode(std::span<const float> steps) const;
+  Reading Decode(std::span<const float> steps, const Box& row, int padded_width) const;
 
   Session session_;
   TensorLayout layout_;

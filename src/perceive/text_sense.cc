@@ -8,6 +8,7 @@
 #include "networks/text_detector.h"
 #include "networks/text_recognizer.h"
 #include "perceive/ink.h"
+#include "perceive/lettering.h"
 #include "schema/memory.pb.h"
 #include "schema/toolkit.pb.h"
 #include "schema/unit.pb.h"
@@ -26,9 +27,7 @@ constexpr float kBandMargin = 0.04F;
 constexpr int kLeastInk = 12;
 
 // A row that is in the picture now.
-struct OpenRow {
-  Box box;
-  Reading reading;
+struct OpenRow : Reading {
   int64_t start_ticks = 0;
   // How much ink has been marked in it.
   int ink = 0;
@@ -106,13 +105,21 @@ class TextSense : public PictureSense {
 
   void Look(const YuvPlanes& picture, const Box& band) {
     const float margin = kBandMargin * std::min(whole_.width, whole_.height);
-    std::vector<Box> boxes = detector_.Find(picture, Widen(band, margin, whole_));
-    std::erase_if(boxes, [&](const Box& box) { return !Collide(box, band) || !IsNew(box); });
-    std::vector<Reading> readings = recognizer_.Read(picture, boxes);
-    for (size_t i = 0; i < boxes.size(); ++i) {
-      readings[i].text = OneLine(readings[i].text);
-      if (readings[i].text.empty() || readings[i].score < least_score_) continue;
-      Open(boxes[i], std::move(readings[i]));
+    std::vector<Box> boxes;
+    for (const Box& found : detector_.Find(picture, Widen(band, margin, whole_))) {
+      if (!Collide(found, band)) continue;
+      const Box box = FollowInk(found);
+      const auto other = std::ranges::find_if(boxes, [&](const Box& b) { return Collide(b, box); });
+      if (other == boxes.end()) {
+        boxes.push_back(box);
+      } else if (box.Area() > other->Area()) {
+        *other = box;
+      }
+    }
+    std::erase_if(boxes, [&](const Box& box) { return !IsNew(box); });
+    for (Reading& reading : ReadLettering(recognizer_, picture, boxes)) {
+      reading.text = OneLine(reading.text);
+      if (!reading.text.empty() && reading.score >= least_score_) Open(std::move(reading));
     }
 
     for (OpenRow& row : open_) row.ink -= ink_.Count(MiddleOf(row.box)).marked;
@@ -121,15 +128,32 @@ class TextSense : public PictureSense {
     for (OpenRow& row : open_) row.ink += ink_.Count(MiddleOf(row.box)).marked;
   }
 
+  // Against a busy background the detector may find only part of a row, so the box grows at each
+  // end while the ink goes on at half its density.
+  Box FollowInk(Box box) const {
+    const auto density = [&](const Box& part) {
+      const InkMap::Census ink = ink_.Count(MiddleOf(part));
+      return static_cast<float>(ink.settled + ink.marked - ink.young) / part.width;
+    };
+    const float least = density(box) / 2;
+    if (least <= 0) return box;
+    const float step = box.height;
+    while (density({box.x + box.width, box.y, step, box.height}) > least) box.width += step;
+    for (; density({box.x - step, box.y, step, box.height}) > least; box.x -= step)
+      box.width += step;
+    return box;
+  }
+
   // Whether the box has ink that stands still and has not been read.
   bool IsNew(const Box& box) const {
     const InkMap::Census ink = ink_.Count(MiddleOf(box));
     return ink.settled >= kLeastInk && ink.settled + ink.marked > ink.young;
   }
 
-  void Open(const Box& box, Reading reading) {
+  void Open(Reading reading) {
+    const Box box = reading.box;
     const auto same = [&](const OpenRow& row) {
-      return Collide(row.box, box) && row.reading.text == reading.text;
+      return Collide(row.box, box) && row.text == reading.text;
     };
     if (std::ranges::any_of(open_, same)) return;
     const InkMap::Census ink = ink_.Count(MiddleOf(box));
@@ -139,7 +163,7 @@ class TextSense : public PictureSense {
       Record(row, start_ticks);
       return true;
     });
-    open_.push_back({box, std::move(reading), start_ticks, ink.marked});
+    open_.push_back({std::move(reading), start_ticks, ink.marked});
   }
 
   void Record(const OpenRow& row, int64_t end_ticks) {
@@ -152,8 +176,8 @@ class TextSense : public PictureSense {
     sighting.set_y(box.y / whole_.height);
     sighting.set_width(box.width / whole_.width);
     sighting.set_height(box.height / whole_.height);
-    sighting.set_score(row.reading.score);
-    sighting.set_text(row.reading.text);
+    sighting.set_score(row.score);
+    sighting.set_text(row.text);
   }
 
   TextDetector detector_;
