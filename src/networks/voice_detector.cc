@@ -31,7 +31,7 @@ VoiceDetector::VoiceDetector(const Model& model)
 }
 
 float VoiceDetector::Hear(std::span<const float, kStepSamples> step) {
-  std::shift_left(input_.values.begin(), input_.values.end(), kStepSamples);
+  std::ranges::copy(std::span(input_.values).last(kContextSamples), input_.values.begin());
   std::ranges::copy(step, input_.values.begin() + kContextSamples);
   std::vector<Tensor> outputs = session_.Run({&input_, &state_, &rate_});
   state_ = std::move(outputs[1]);

@@ -130,6 +130,7 @@ bool RemoveLoops(std::vector<SpokenWord>& words) {
   constexpr int64_t kLeastRepeats = 3;
   constexpr int64_t kLeastWords = 12;
   std::vector<std::string> keys;
+  keys.reserve(words.size());
   for (const SpokenWord& word : words) keys.push_back(LettersOf(word.text));
 
   const size_t before = words.size();
