@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/exit_code.h"
+#include "cli/toolkit_options.h"
 #include "cluster/launch.h"
 #include "pipeline/job.h"
 #include "schema/stages.h"
@@ -50,19 +51,6 @@ void CheckResources(const CommandLine& line, const Job& job) {
   }
 }
 
-void ChooseProfile(const std::string& profile, JobSpec& spec) {
-  if (profile == "standard" || profile == "full") {
-    FailUsage(fmt::format(
-        "the profile {} needs networks that this release lacks; use the profile fast", profile));
-  }
-  if (!profile.empty() && profile != "fast")
-    FailUsage("the profile must be fast, standard or full, not " + QuoteValue(profile));
-  if (profile.empty() && !spec.films.empty()) {
-    spec.notes.emplace_back(
-        "using the profile fast, the only one in this release: no faces or voices are recognised");
-  }
-}
-
 void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
   std::vector<std::string> names = job.stages;
   if (const std::optional<std::string> given = line.Text("stages")) {
@@ -81,7 +69,8 @@ void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
   if (line.Has("plan-only")) spec.stages.erase(std::string(kRenderStage));
 
   const auto has = [&](std::string_view stage) { return spec.stages.contains(stage); };
-  if (!has(kProbeStage) && !has(kWatchStage) && !has(kLinkStage)) spec.films.clear();
+  if (has(kWatchStage)) spec.stages.emplace(kListenStage);  // Lips are read where it hears speech.
+  if (!has(kProbeStage) && !has(kListenStage) && !has(kLinkStage)) spec.films.clear();
   if (!has(kPlanStage) && !has(kRenderStage)) spec.instructions.clear();
   if (spec.films.empty() && spec.instructions.empty())
     FailUsage("the stages given leave nothing to do");
@@ -90,9 +79,14 @@ void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
 
 JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   CheckResources(line, job);
-  JobSpec spec{job.films, job.archives, job.instructions, job.out, {}, line.Has("replan"), {}};
+  JobSpec spec;
+  spec.films = job.films;
+  spec.archives = job.archives;
+  spec.instructions = job.instructions;
+  spec.edits = job.out;
+  spec.replan = line.Has("replan");
   ChooseStages(line, job, spec);
-  ChooseProfile(AsciiLower(line.Text("profile").value_or(job.profile)), spec);
+  spec.weights = ReadToolkitRequest(line, AsciiLower(line.Text("profile").value_or(job.profile)));
   return spec;
 }
 
@@ -128,7 +122,6 @@ Command BatchCommand(Command command, std::function<Job(const CommandLine&)> rea
        {"stages", "A,B", fmt::format("only these of {}", fmt::join(kStages, ", "))},
        {"device", "NAME", "auto or cpu"},
        {"budget", "USD", ""},
-       {"models", "DIR", ""},
        {"llm", "NAME", ""}});
   for (const std::string option : kModelServerOptions) {
     command.options.push_back({option, option == "estimate" ? "" : "VALUE", ""});

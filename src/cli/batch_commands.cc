@@ -1,15 +1,21 @@
+#include <algorithm>
 #include <filesystem>
+#include <iterator>
 
 #include "base/files.h"
 #include "cli/batch.h"
+#include "cli/toolkit_options.h"
 #include "inputs/instruction_file.h"
 
 namespace cineloom {
 namespace {
 
-Option ProfileOption() {
-  return {"profile", "NAME", "fast: shots, key frames, subtitle lines and events"};
+std::vector<Option> WithAnalysisOptions(std::vector<Option> options) {
+  options.push_back({"profile", "NAME", "fast (needs no weights), standard (the default) or full"});
+  std::ranges::copy(ToolkitOptions(), std::back_inserter(options));
+  return options;
 }
+
 Option PlanOnlyOption() { return {"plan-only", "", "choose the clips, and render nothing"}; }
 Option ReplanOption() { return {"replan", "", "plan again, and replace finished edits"}; }
 
@@ -55,7 +61,7 @@ Command AnalyzeCommand() {
   return BatchCommand({"analyze",
                        "FILM_OR_FOLDER... --out ARCHIVES",
                        "watch films, and write an archive of each",
-                       {{"out", "ARCHIVES", "the folder for the archives"}, ProfileOption()},
+                       WithAnalysisOptions({{"out", "ARCHIVES", "the folder for the archives"}}),
                        {}},
                       AnalyzeJob);
 }
@@ -68,6 +74,7 @@ Command CompileCommand() {
                         {"id", "ID", "the edit's folder (default: made from the text)"},
                         {"instructions", "FILE", "JSON Lines, JSON, CSV, or text with one a line"},
                         {"out", "EDITS", "the folder for the edits"},
+                        {"models", "DIR", ""},
                         PlanOnlyOption(),
                         ReplanOption()},
                        {}},
@@ -78,7 +85,7 @@ Command RunCommand() {
   return BatchCommand({"run",
                        "JOB.yaml",
                        "analyse and compile as a job file says",
-                       {ProfileOption(), PlanOnlyOption(), ReplanOption()},
+                       WithAnalysisOptions({PlanOnlyOption(), ReplanOption()}),
                        {}},
                       FileJob);
 }

@@ -22,6 +22,15 @@ std::string Text(const Json& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
+std::string FormatCharacter(const Json& character) {
+  std::vector<std::string> facts;
+  if (character["screen_time"] > 0)
+    facts.push_back(FormatDuration(character["screen_time"]) + " on screen");
+  if (character["lines"] > 0) facts.push_back(Counted(character["lines"], "line"));
+  return Text(character["name"]) +
+         (facts.empty() ? "" : fmt::format(" ({})", fmt::join(facts, ", ")));
+}
+
 std::string FormatHead(const Json& memory) {
   const Json& film = memory["film"];
   std::string text = Text(film["id"]);
@@ -43,9 +52,8 @@ std::string FormatHead(const Json& memory) {
     text += fmt::format("  text       {} ({}, {})\n", Text(track["source"]), Text(track["role"]),
                         Counted(track["cues"], "cue"));
   }
-  std::vector<std::string> names;
-  for (const Json& character : memory["characters"]) names.push_back(character["name"]);
-  if (!names.empty()) text += fmt::format("  cast       {}\n", fmt::join(names, ", "));
+  for (const Json& character : memory["characters"])
+    text += fmt::format("  character  {}\n", FormatCharacter(character));
   for (const Json& notice : memory["notices"])
     text += fmt::format("  {:<10} {}\n", Text(notice["severity"]), Text(notice["text"]));
   return text + fmt::format("  memory     {}, {}, {}\n",
@@ -63,9 +71,11 @@ std::string FormatEvents(const Json& memory) {
     const int first = event["first_shot"];
     for (int index = first; index < first + event["shot_count"].get<int>(); ++index) {
       const Json& shot = memory["shots"][index];
-      const std::string line =
-          fmt::format("shot {:<4} {:>11}  {:<8}  {}", index + 1, FormatClock(shot["start"]),
-                      Text(shot["transition"]), Text(shot["summary"]));
+      const std::vector<std::string> seen = shot["characters"];
+      const std::string line = fmt::format(
+          "shot {:<4} {:>11}  {:<8}  {}{}", index + 1, FormatClock(shot["start"]),
+          Text(shot["transition"]), seen.empty() ? "" : fmt::format("[{}] ", fmt::join(seen, ", ")),
+          Text(shot["summary"]));
       text += fmt::format("  {}\n", Trim(line));
     }
   }

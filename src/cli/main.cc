@@ -24,7 +24,8 @@ std::string Overview(const std::vector<Command>& commands) {
 
 int Dispatch(const std::vector<std::string>& arguments) {
   std::vector<Command> commands{AnalyzeCommand(), CompileCommand(), RunCommand(),
-                                InspectCommand(), CastCommand(),    ModelsCommand()};
+                                InspectCommand(), NameCommand(),    CastCommand(),
+                                ModelsCommand()};
   if (arguments.empty()) {
     std::cerr << Overview(commands);
     return kExitBadUsage;

@@ -113,6 +113,8 @@ void AddSubtitleFolder(const fs::path& folder, const fs::path& subs, const Owner
   }
 }
 
+}  // namespace
+
 std::string ContentKey(const fs::path& path) {
   try {
     return HashBytes(ReadFile(path, kMaxTextFileBytes));
@@ -121,8 +123,6 @@ std::string ContentKey(const fs::path& path) {
     return "unreadable";
   }
 }
-
-}  // namespace
 
 Sidecars FindSidecars(const fs::path& film) {
   const fs::path folder = film.parent_path();

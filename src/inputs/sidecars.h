@@ -26,8 +26,10 @@ struct Sidecars {
 // Goes by names alone, and finds nothing in a folder that cannot be listed.
 Sidecars FindSidecars(const std::filesystem::path& film);
 
-// Changes with the sidecars' names and contents, but not when their folder moves. A file that
-// cannot be read has a key too.
+// Of a small file's content. A file that cannot be read has a key too.
+std::string ContentKey(const std::filesystem::path& path);
+
+// Changes with the sidecars' names and contents, but not when their folder moves.
 std::string SidecarsKey(const Sidecars& sidecars);
 
 }  // namespace cineloom

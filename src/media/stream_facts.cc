@@ -15,13 +15,14 @@ extern "C" {
 #include "schema/memory.pb.h"
 
 namespace cineloom {
-namespace {
 
-void DescribeOrientation(const AVStream& video, const AVFrame& first, Media& media) {
+void DescribeOrientation(const AVStream* video, const AVFrame& first, Media& media) {
   std::array<int32_t, 9> matrix{};
   const AVPacketSideData* of_stream =
-      av_packet_side_data_get(video.codecpar->coded_side_data, video.codecpar->nb_coded_side_data,
-                              AV_PKT_DATA_DISPLAYMATRIX);
+      video == nullptr
+          ? nullptr
+          : av_packet_side_data_get(video->codecpar->coded_side_data,
+                                    video->codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
   const AVFrameSideData* of_frame = av_frame_get_side_data(&first, AV_FRAME_DATA_DISPLAYMATRIX);
   if (of_stream != nullptr && of_stream->size >= sizeof matrix) {
     std::memcpy(matrix.data(), of_stream->data, sizeof matrix);
@@ -36,8 +37,6 @@ void DescribeOrientation(const AVStream& video, const AVFrame& first, Media& med
   if (std::isnan(counterclockwise)) return;
   media.set_rotation(static_cast<int>(4 - std::lround(counterclockwise / 90)) % 4 * 90);
 }
-
-}  // namespace
 
 bool IsHdr(const AVFrame& frame) {
   return frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67;
@@ -62,7 +61,7 @@ void DescribePicture(AVFormatContext& input, AVStream& video, AVFrame& first, Fi
   media.set_video_codec(avcodec_get_name(video.codecpar->codec_id));
   media.set_interlaced((first.flags & AV_FRAME_FLAG_INTERLACED) != 0);
   media.set_hdr(IsHdr(first));
-  DescribeOrientation(video, first, media);
+  DescribeOrientation(&video, first, media);
 
   const AVRational pixel = av_guess_sample_aspect_ratio(&input, &video, &first);
   const int64_t stretched =

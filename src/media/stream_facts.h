@@ -14,6 +14,9 @@ bool IsHdr(const AVFrame& frame);
 // What the frame says, or else what players take it for.
 AVColorSpace ColourSpaceOf(const AVFrame& frame);
 
+// Records the rotation and mirroring that the stream asks for, if there is one, or else the frame.
+void DescribeOrientation(const AVStream* video, const AVFrame& first, Media& media);
+
 // Records the picture's codec, shape and orientation, from its stream and its first frame.
 void DescribePicture(AVFormatContext& input, AVStream& video, AVFrame& first, Film& film,
                      Media& media);

@@ -56,6 +56,18 @@ std::string ArchiveCorpus::Key() const {
 
 void CheckMemory(const Memory& memory, const fs::path& archive) {
   const auto within = [](int index, int count) { return index >= 0 && index < count; };
+  const auto is_character = [&](int index) {
+    return index == -1 || within(index, memory.characters_size());
+  };
+  const Observed& observed = memory.observed();
+  // The observations may have been left unread.
+  const auto is_face = [&](int row) {
+    return !memory.has_observed() || within(row, observed.faces_size());
+  };
+  const auto fits = [&](const Appearance& one) {
+    return within(one.shot(), memory.shots_size()) && is_character(one.character()) &&
+           std::ranges::all_of(one.faces(), is_face);
+  };
   const bool sound =
       memory.film().ticks_per_second() > 0 && memory.shots_size() > 0 &&
       memory.media().rate_num() > 0 && memory.media().rate_den() > 0 &&
@@ -71,9 +83,9 @@ void CheckMemory(const Memory& memory, const fs::path& archive) {
       std::ranges::all_of(
           memory.cues(),
           [&](const Cue& cue) { return within(cue.track(), memory.tracks_size()); }) &&
-      std::ranges::all_of(memory.lines(), [&](const Line& line) {
-        return line.character() == -1 || within(line.character(), memory.characters_size());
-      });
+      std::ranges::all_of(memory.lines(), is_character, &Line::character) &&
+      std::ranges::all_of(memory.appearances(), fits) &&
+      (observed.lips().empty() || observed.lips_size() == observed.faces_size());
   if (!sound) {
     throw Error(ErrorKind::kBadInput,
                 "cannot read " + Printable(archive) +

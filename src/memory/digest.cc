@@ -24,6 +24,12 @@ Digest DigestOf(const Memory& memory, int64_t start_ticks, int64_t end_ticks) {
   const auto say = [&](const std::string& text) {
     digest.summary += (digest.summary.empty() ? "" : " ") + text;
   };
+  for (const Appearance& seen : memory.appearances()) {
+    if (seen.character() < 0 || seen.start_ticks() >= end_ticks || seen.end_ticks() <= start_ticks)
+      continue;
+    const std::string& name = memory.characters(seen.character()).name();
+    if (std::ranges::count(digest.characters, name) == 0) digest.characters.push_back(name);
+  }
   for (const Cue& cue : memory.cues()) {
     if (Belongs(cue, start_ticks, end_ticks) &&
         memory.tracks(cue.track()).role() == Track::DESCRIPTION) {

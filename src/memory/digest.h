@@ -8,10 +8,12 @@ namespace cineloom {
 
 class Memory;
 
-// What a memory's own text says of a stretch of the film.
+// What a memory says of a stretch of the film.
 struct Digest {
   // Its description cues, then its lines in quotation marks; empty when it has neither.
   std::string summary;
+  // Those who are seen, in order of their first shot.
+  std::vector<std::string> characters;
   // In order of their first line.
   std::vector<std::string> speakers;
 };

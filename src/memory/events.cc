@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "memory/embeddings.h"
 #include "perceive/palette.h"
 #include "schema/memory.pb.h"
 
@@ -29,13 +30,32 @@ bool TalkSpans(const Memory& memory, int64_t ticks) {
          (next != lines.end() && next->start_ticks() - spoken_until <= pause);
 }
 
+auto SceneryOf(const Memory& memory, const Shot& shot) {
+  const auto& scenery = memory.observed().scenery();
+  return std::ranges::subrange(
+      std::ranges::lower_bound(scenery, shot.start_ticks(), {}, &Scenery::ticks),
+      std::ranges::lower_bound(scenery, shot.end_ticks(), {}, &Scenery::ticks));
+}
+
+// By colour, and where both were embedded, as much by what they show.
+float Resemblance(const Memory& memory, const Shot& a, const Shot& b) {
+  const float colour = PaletteOverlap(a.palette(), b.palette());
+  if (SceneryOf(memory, a).empty() || SceneryOf(memory, b).empty()) return colour;
+  float content = -1;
+  for (const Scenery& one : SceneryOf(memory, a)) {
+    for (const Scenery& other : SceneryOf(memory, b))
+      content = std::max(content, Similarity(one.embedding(), other.embedding()));
+  }
+  return (colour + kLeastBond + content - memory.observed().likeness().scenery()) / 2;
+}
+
 // How strongly `shot` belongs with those before it.
 float Bond(const Memory& memory, int shot) {
   const auto& shots = memory.shots();
   float bond = 0;
   for (int a = std::max(shot - kShotsCompared, 0); a < shot; ++a) {
     for (int b = shot; b < std::min(shot + kShotsCompared, shots.size()); ++b) {
-      bond = std::max(bond, PaletteOverlap(shots[a].palette(), shots[b].palette()));
+      bond = std::max(bond, Resemblance(memory, shots[a], shots[b]));
     }
   }
   if (shots[shot].transition() == Shot::FADE) bond -= 0.5F;

@@ -20,6 +20,7 @@
 #include "media/video_reader.h"
 #include "memory/watched_film.h"
 #include "perceive/bars.h"
+#include "perceive/cut_sense.h"
 #include "perceive/palette.h"
 #include "perceive/shot_detector.h"
 #include "perceive/watch.h"
@@ -71,7 +72,8 @@ void SetPalette(std::span<const PaletteCounts> pictures, Shot& shot) {
 // Gives every shot its key frames and palette, and keeps the way to their pictures.
 class KeyFrames {
  public:
-  explicit KeyFrames(std::vector<std::filesystem::path> files) : watched_(std::move(files)) {}
+  KeyFrames(std::vector<std::filesystem::path> files, Observed& observed)
+      : watched_(std::move(files), observed) {}
 
   const WatchedFilm& watched() const { return watched_; }
 
@@ -184,9 +186,9 @@ void CheckDamage(const WatchedFilm& watched, Memory& memory) {
 
 }  // namespace
 
-KeyFramePictures LinkShots(std::vector<std::filesystem::path> files, Memory& memory,
-                           const Checkpoint& checkpoint) {
-  const auto key_frames = std::make_shared<KeyFrames>(std::move(files));
+KeyFramePictures LinkShots(std::vector<std::filesystem::path> files, bool by_network,
+                           Memory& memory, const Checkpoint& checkpoint) {
+  const auto key_frames = std::make_shared<KeyFrames>(std::move(files), *memory.mutable_observed());
   const WatchedFilm& watched = key_frames->watched();
   CheckDamage(watched, memory);
   memory.mutable_frame_ticks()->Assign(watched.frame_ticks().begin(), watched.frame_ticks().end());
@@ -197,14 +199,15 @@ KeyFramePictures LinkShots(std::vector<std::filesystem::path> files, Memory& mem
   std::vector<PaletteCounts> palettes;
   watched.ReadSignatures(
       [&](int64_t ticks, const Signature& signature) {
-        detector.Push(signature);
+        if (!by_network) detector.Push(signature);
         if (palettes.size() < watched.stills().size() &&
             watched.stills()[palettes.size()].ticks == ticks) {
           palettes.push_back(CountColours(signature));
         }
       },
       checkpoint);
-  AddShots(detector.Finish(), memory);
+  AddShots(by_network ? BoundariesOf(memory.observed(), watched.frame_ticks()) : detector.Finish(),
+           memory);
   key_frames->Choose(palettes, memory, checkpoint);
   return [key_frames](int key_frame) { return key_frames->Jpeg(key_frame); };
 }

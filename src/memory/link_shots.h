@@ -17,9 +17,10 @@ inline constexpr int kLinkShotsVersion = 1;
 // Gives the JPEG picture of a key frame, by its index.
 using KeyFramePictures = std::function<std::string(int)>;
 
-// Joins what the watch units saw into a probed memory's frame times, picture area, shots and key
-// frames. `files` are in the film's order, and must last as long as the result is used.
-KeyFramePictures LinkShots(std::vector<std::filesystem::path> files, Memory& memory,
-                           const Checkpoint& checkpoint);
+// Joins what the watch units saw into a probed memory's frame times, picture area, shots, key
+// frames and observations. `files` are in the film's order, and must last as long as the result is
+// used. `by_network` takes the shots from the neural detector's scores.
+KeyFramePictures LinkShots(std::vector<std::filesystem::path> files, bool by_network,
+                           Memory& memory, const Checkpoint& checkpoint);
 
 }  // namespace cineloom

@@ -14,6 +14,7 @@
 #include "base/time.h"
 #include "inputs/cast_file.h"
 #include "inputs/sidecars.h"
+#include "memory/sensed_text.h"
 #include "schema/film_time.h"
 #include "schema/memory.pb.h"
 #include "schema/notices.h"
@@ -77,8 +78,16 @@ int LanguageRank(const std::string& language, const std::string& spoken) {
   return language == "en" ? 1 : 3;
 }
 
+// Lower is better: subtitle files and streams, then what the senses read or heard.
+int OriginRank(const Track& track, bool favoured) {
+  if (track.origin() == Track::SUBTITLES) return 0;
+  if (favoured) return 1;
+  return track.origin() == Track::PICTURE ? 2 : 3;
+}
+
 // `tags` has an entry for each track.
-std::optional<int> PickDialogue(const Memory& memory, const std::vector<SidecarTags>& tags) {
+std::optional<int> PickDialogue(const Memory& memory, const std::vector<SidecarTags>& tags,
+                                std::optional<int> favoured) {
   std::map<int, std::string> samples;
   std::map<int, int> voiced;
   for (const Cue& cue : memory.cues()) {
@@ -94,6 +103,7 @@ std::optional<int> PickDialogue(const Memory& memory, const std::vector<SidecarT
     const std::string language =
         track.language().empty() ? GuessLanguage(sample) : track.language();
     return std::tuple(track.forced() || tags[index].commentary,
+                      OriginRank(track, index == favoured),
                       LanguageRank(language, memory.media().audio_language()), track.embedded(),
                       tags[index].unknown, voiced[index] == 0, tags[index].sdh);
   };
@@ -164,13 +174,15 @@ void LinkText(const Sidecars& sidecars, Memory& memory) {
     });
   }
   if (!sidecars.cast.empty()) attempt([&] { AddCast(ReadCastFile(sidecars.cast), memory); });
+  const std::optional<int> favoured = AddSensedText(memory);
+  tags.resize(memory.tracks_size());
 
   // Embedded cues may come in the order of their packets.
   auto& cues = *memory.mutable_cues();
   std::stable_sort(cues.pointer_begin(), cues.pointer_end(), [](const Cue* a, const Cue* b) {
     return std::pair(a->track(), a->start_ticks()) < std::pair(b->track(), b->start_ticks());
   });
-  const std::optional<int> dialogue = PickDialogue(memory, tags);
+  const std::optional<int> dialogue = PickDialogue(memory, tags, favoured);
   if (!dialogue) return;
   Track& track = *memory.mutable_tracks(*dialogue);
   track.set_role(Track::DIALOGUE);
@@ -181,6 +193,23 @@ void LinkText(const Sidecars& sidecars, Memory& memory) {
                    "something else; rename or remove it if so");
   }
   AddLines(*dialogue, memory);
+}
+
+bool HasSubtitles(const Sidecars& sidecars, const Memory& memory) {
+  const auto gives_lines = [&](const Cue& cue) {
+    const Track& track = memory.tracks(cue.track());
+    return track.embedded() && !track.forced() && track.role() != Track::DESCRIPTION;
+  };
+  const auto holds_lines = [](const SubtitleSidecar& sidecar) {
+    if (sidecar.tags.descriptions || sidecar.tags.forced || sidecar.tags.commentary) return false;
+    try {
+      return !ReadSubtitleFile(sidecar.path, sidecar.tags.language).cues.empty();
+    } catch (const Error&) {
+      return false;  // LinkText reports it.
+    }
+  };
+  return std::ranges::any_of(memory.cues(), gives_lines) ||
+         std::ranges::any_of(sidecars.subtitles, holds_lines);
 }
 
 }  // namespace cineloom

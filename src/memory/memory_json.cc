@@ -68,6 +68,7 @@ Json StretchToJson(const Memory& memory, const Stretch& stretch, size_t id) {
   return {{"id", id},
           {"start", SecondsOf(memory.film(), stretch.start_ticks())},
           {"end", SecondsOf(memory.film(), stretch.end_ticks())},
+          {"characters", digest.characters},
           {"speakers", digest.speakers},
           {"summary", digest.summary}};
 }
@@ -75,8 +76,7 @@ Json StretchToJson(const Memory& memory, const Stretch& stretch, size_t id) {
 Json ShotsToJson(const Memory& memory) {
   Json shots = ArrayOf(memory.shots(), [&](const Shot& shot, size_t id) {
     Json json = StretchToJson(memory, shot, id);
-    json["characters"] =
-        Json::array();  // Those who are seen; no profile of this release finds them.
+    json["objects"] = Strings(shot.objects());
     json["transition"] = AsciiLower(Shot::Transition_Name(shot.transition()));
     json["key_frames"] = Json::array();
     return json;
@@ -91,11 +91,13 @@ Json ShotsToJson(const Memory& memory) {
 
 Json MemoryToJson(const Memory& memory) {
   const auto line_to_json = [&](const Line& line, size_t) -> Json {
+    const bool known = line.character() >= 0;
     return {{"start", SecondsOf(memory.film(), line.start_ticks())},
             {"end", SecondsOf(memory.film(), line.end_ticks())},
             {"text", line.text()},
-            {"speaker",
-             line.character() < 0 ? Json() : Json(memory.characters(line.character()).name())}};
+            {"speaker", known ? Json(memory.characters(line.character()).name()) : Json()},
+            {"speaker_basis", known ? Json(AsciiLower(Line::Basis_Name(line.basis()))) : Json()},
+            {"voice", OrNull(line.voice())}};
   };
   const auto event_to_json = [&](const Event& event, size_t id) {
     Json json = StretchToJson(memory, event, id);
@@ -103,15 +105,20 @@ Json MemoryToJson(const Memory& memory) {
     json["shot_count"] = event.shot_count();
     return json;
   };
-  const auto character_to_json = [](const Character& character, size_t) -> Json {
-    return {{"name", character.name()},
-            {"aliases", Strings(character.aliases())},
-            {"actor", OrNull(character.actor())},
-            {"profile", character.description()}};
+  const auto character_to_json = [&](const Character& character, size_t index) -> Json {
+    return {
+        {"name", character.name()},
+        {"aliases", Strings(character.aliases())},
+        {"actor", OrNull(character.actor())},
+        {"profile", character.description()},
+        {"origin", AsciiLower(Character::Origin_Name(character.origin()))},
+        {"screen_time", SecondsOf(memory.film(), character.screen_ticks())},
+        {"lines", std::ranges::count(memory.lines(), static_cast<int>(index), &Line::character)}};
   };
   const auto track_to_json = [&](const Track& track, size_t index) -> Json {
     return {{"source", track.source()},
             {"role", AsciiLower(Track::Role_Name(track.role()))},
+            {"origin", AsciiLower(Track::Origin_Name(track.origin()))},
             {"language", OrNull(track.language())},
             {"cues", std::ranges::count(memory.cues(), static_cast<int>(index), &Cue::track)}};
   };
@@ -121,10 +128,9 @@ Json MemoryToJson(const Memory& memory) {
             {"text", notice.text()}};
   };
   const auto layer_to_json = [](const Layer& layer, size_t) -> Json {
-    return {{"stage", layer.stage()},
-            {"version", layer.version()},
-            {"key", layer.key()},
-            {"settings", layer.settings()},
+    return {{"stage", layer.stage()},       {"sense", OrNull(layer.sense())},
+            {"version", layer.version()},   {"key", layer.key()},
+            {"settings", layer.settings()}, {"weights", OrNull(layer.weights())},
             {"software", layer.software()}};
   };
   return {{"film", FilmToJson(memory)},

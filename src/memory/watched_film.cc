@@ -23,7 +23,8 @@ bool ReadObservation(RecordReader& reader, Observation& observation) {
 
 }  // namespace
 
-WatchedFilm::WatchedFilm(std::vector<std::filesystem::path> files) : files_(std::move(files)) {
+WatchedFilm::WatchedFilm(std::vector<std::filesystem::path> files, Observed& observed)
+    : files_(std::move(files)) {
   BarFinder bar_finder;
   Observation seen;
   for (int file = 0; file < std::ssize(files_); ++file) {
@@ -32,6 +33,7 @@ WatchedFilm::WatchedFilm(std::vector<std::filesystem::path> files) : files_(std:
       frame_ticks_.insert(frame_ticks_.end(), seen.frames().ticks().begin(),
                           seen.frames().ticks().end());
       damaged_ += seen.frames().damaged();
+      observed.MergeFrom(seen.sensed());
       if (seen.has_still()) stills_.push_back({seen.still().ticks(), file, offset});
       if (seen.still().has_margins()) bar_finder.Add(seen.still().margins());
     }

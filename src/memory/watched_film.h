@@ -22,8 +22,8 @@ class WatchedFilm {
     int64_t offset = 0;
   };
 
-  // `files` are in the film's order.
-  explicit WatchedFilm(std::vector<std::filesystem::path> files);
+  // `files` are in the film's order. What their senses found is added to `observed`.
+  WatchedFilm(std::vector<std::filesystem::path> files, Observed& observed);
 
   const std::vector<int64_t>& frame_ticks() const { return frame_ticks_; }
   // In the film's order.

@@ -6,10 +6,11 @@
 
 namespace cineloom {
 
-float SharedArea(const Box& a, const Box& b) {
-  const float width = std::min(a.x + a.width, b.x + b.width) - std::max(a.x, b.x);
-  const float height = std::min(a.y + a.height, b.y + b.height) - std::max(a.y, b.y);
-  return std::max(width, 0.0F) * std::max(height, 0.0F);
+Box Intersection(const Box& a, const Box& b) {
+  const float x = std::max(a.x, b.x);
+  const float y = std::max(a.y, b.y);
+  return {x, y, std::max(std::min(a.x + a.width, b.x + b.width) - x, 0.0F),
+          std::max(std::min(a.y + a.height, b.y + b.height) - y, 0.0F)};
 }
 
 float Overlap(const Box& a, const Box& b) {

@@ -8,6 +8,11 @@ namespace cineloom {
 
 class Model;
 
+struct Point {
+  float x = 0;
+  float y = 0;
+};
+
 // A rectangle, in pixels unless its user says otherwise.
 struct Box {
   float x = 0;
@@ -16,9 +21,16 @@ struct Box {
   float height = 0;
 
   float Area() const { return width * height; }
+  Point Centre() const { return {x + width / 2, y + height / 2}; }
 };
 
-float SharedArea(const Box& a, const Box& b);
+inline Box BoxAround(Point centre, float width, float height) {
+  return {centre.x - width / 2, centre.y - height / 2, width, height};
+}
+
+Box Intersection(const Box& a, const Box& b);
+
+inline float SharedArea(const Box& a, const Box& b) { return Intersection(a, b).Area(); }
 
 // The shared area over the joint area.
 float Overlap(const Box& a, const Box& b);

@@ -101,8 +101,8 @@ std::vector<GraphPort> Match(const std::vector<Port>& wanted, const std::vector<
                            ? found.begin() + std::min(std::ssize(ports), std::ssize(found))
                            : std::ranges::find(found, port.name, &GraphPort::name);
     const auto agree = [](int64_t a, int64_t b) { return a < 0 || b < 0 || a == b; };
-    if (match == found.end() ||
-        !(match->shape.empty() || std::ranges::equal(port.shape, match->shape, agree))) {
+    if (match == found.end() || !(port.shape.empty() || match->shape.empty() ||
+                                  std::ranges::equal(port.shape, match->shape, agree))) {
       throw std::runtime_error(
           fmt::format("its {} should be {}, but are {}", kind, Format(wanted), Format(found)));
     }
@@ -159,6 +159,8 @@ Session::Session(const Model& model, const std::vector<Port>& inputs,
 Session::~Session() = default;
 
 const Shape& Session::InputShape(int input) const { return state_->inputs[input].shape; }
+
+const Shape& Session::OutputShape(int output) const { return state_->outputs[output].shape; }
 
 std::string Session::Metadata(const std::string& key) const {
   const auto value = state_->graph->GetModelMetadata().LookupCustomMetadataMapAllocated(

@@ -35,6 +35,7 @@ struct Tensor {
 struct Port {
   // Empty takes the graph's port in the same position.
   std::string name;
+  // Empty takes any.
   Shape shape;
 };
 
@@ -49,6 +50,7 @@ class Session {
 
   // As the graph declares it.
   const Shape& InputShape(int input) const;
+  const Shape& OutputShape(int output) const;
 
   // One of the graph's own notes; empty if it has none of that name.
   std::string Metadata(const std::string& key) const;

@@ -10,6 +10,7 @@
 #include "media/still_encoder.h"
 #include "media/video_reader.h"
 #include "perceive/bars.h"
+#include "perceive/picture_sense.h"
 #include "schema/memory.pb.h"
 #include "schema/unit.pb.h"
 #include "schema/watch.pb.h"
@@ -29,9 +30,8 @@ class StillSampler {
     const bool first = frames_since_still_ < 0;
     const int step = first ? 0 : SumOfDifferences(signature.luma, previous_.luma);
     constexpr int kLeastJump = 5 * Signature::kWidth * Signature::kHeight;
-    if (countdown_ == 0 && step > kLeastJump && step > *std::ranges::max_element(steps_) * 5 / 4) {
-      countdown_ = kFramesAfterJump + 1;
-    }
+    jumped_ = step > kLeastJump && step > *std::ranges::max_element(steps_) * 5 / 4;
+    if (countdown_ == 0 && jumped_) countdown_ = kFramesAfterJump + 1;
     std::ranges::rotate(steps_, steps_.begin() + 1);
     steps_.back() = step;
     previous_ = signature;
@@ -47,6 +47,9 @@ class StillSampler {
     return true;
   }
 
+  // Into the picture that Wants was last asked about.
+  bool jumped() const { return jumped_; }
+
  private:
   // The first frames of a shot are often blurred, or mixed with the last shot.
   static constexpr int kFramesAfterJump = 3;
@@ -57,10 +60,27 @@ class StillSampler {
   Signature previous_;
   // Enough to span the repeated frames of animation.
   std::array<int, 3> steps_{};
+  bool jumped_ = false;
   int countdown_ = 0;
   int frames_since_still_ = -1;
   int64_t still_ticks_ = 0;
 };
+
+using Senses = std::vector<std::unique_ptr<PictureSense>>;
+
+// Shows the pictures after the range to the senses that ask for them.
+void LookAhead(std::optional<Picture> picture, VideoReader& reader, Viewer& viewer,
+               const Senses& senses) {
+  for (int ahead = 0; picture; ++ahead, picture = reader.Next()) {
+    Glimpse glimpse(*picture, viewer);
+    bool wanted = false;
+    for (const auto& sense : senses) {
+      if (ahead < sense->lookahead()) sense->See(glimpse);
+      wanted |= ahead + 1 < sense->lookahead();
+    }
+    if (!wanted) return;
+  }
+}
 
 }  // namespace
 
@@ -77,8 +97,8 @@ Signature Sign(const YuvPlanes& planes) {
   return signature;
 }
 
-void WatchRange(const Memory& probed, const Range& range, const std::filesystem::path& file,
-                const Checkpoint& checkpoint) {
+void WatchRange(const Memory& probed, const Range& range, const Senses& senses,
+                const std::filesystem::path& file, const Checkpoint& checkpoint) {
   VideoReader reader(probed.film(), probed.media());
   PlaneReader plane_reader(kSampledSide);
   StillEncoder encoder(probed.film(), probed.media(), kKeyFrameSide);
@@ -87,8 +107,13 @@ void WatchRange(const Memory& probed, const Range& range, const std::filesystem:
   Observation batch;
   FrameBatch& frames = *batch.mutable_frames();
 
-  reader.Seek(range.start_ticks(), range.end_ticks());
-  while (const std::optional<Picture> picture = reader.Next()) {
+  Viewer viewer(probed.film(), probed.media());
+  const bool looks_ahead =
+      std::ranges::any_of(senses, [](const auto& sense) { return sense->lookahead() > 0; });
+  reader.Seek(range.start_ticks(),
+              looks_ahead ? probed.film().duration_ticks() : range.end_ticks());
+  std::optional<Picture> picture = reader.Next();
+  for (; picture && picture->ticks < range.end_ticks(); picture = reader.Next()) {
     checkpoint(static_cast<double>(picture->ticks - range.start_ticks()) /
                static_cast<double>(range.end_ticks() - range.start_ticks()));
     if (frames.ticks_size() == kFramesPerBatch) {
@@ -100,7 +125,11 @@ void WatchRange(const Memory& probed, const Range& range, const std::filesystem:
     frames.add_ticks(picture->ticks);
     frames.mutable_signatures()->append(reinterpret_cast<const char*>(&signature),
                                         sizeof signature);
-    if (!sampler.Wants(signature, picture->ticks)) continue;
+    Glimpse glimpse(*picture, viewer);
+    glimpse.still = sampler.Wants(signature, picture->ticks);
+    glimpse.jump = sampler.jumped();
+    for (const auto& sense : senses) sense->See(glimpse);
+    if (!glimpse.still) continue;
 
     Observation observation;
     Still& still = *observation.mutable_still();
@@ -113,6 +142,12 @@ void WatchRange(const Memory& probed, const Range& range, const std::filesystem:
   }
   frames.set_damaged(reader.damaged());
   writer.Add(batch.SerializeAsString());
+
+  LookAhead(std::move(picture), reader, viewer, senses);
+  Observation last;
+  Observed& sensed = *last.mutable_sensed();
+  for (const auto& sense : senses) sense->Finish(sensed);
+  writer.Add(last.SerializeAsString());
   writer.Publish();
 }
 

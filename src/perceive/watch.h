@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <vector>
 
 #include "base/checkpoint.h"
 #include "perceive/signature.h"
@@ -8,6 +10,7 @@
 namespace cineloom {
 
 class Memory;
+class PictureSense;
 class Range;
 struct YuvPlanes;
 
@@ -23,8 +26,9 @@ inline constexpr int kSampledSide = 384;
 Signature Sign(const YuvPlanes& planes);
 
 // Decodes a range of a probed film once, and publishes what it saw as a record file of
-// Observations. The file depends on the range alone.
-void WatchRange(const Memory& probed, const Range& range, const std::filesystem::path& file,
-                const Checkpoint& checkpoint);
+// Observations. The file depends on the range and the senses alone.
+void WatchRange(const Memory& probed, const Range& range,
+                const std::vector<std::unique_ptr<PictureSense>>& senses,
+                const std::filesystem::path& file, const Checkpoint& checkpoint);
 
 }  // namespace cineloom

@@ -10,8 +10,8 @@ namespace cineloom {
 
 struct JobSpec;
 
-// Takes each film through probe, watch and link. A new film is opened only when the open ones have
-// no unit to give, so few are open at once and those finish first.
+// Takes each film through probe, listen, watch and link. A new film is opened only when the open
+// ones have no unit to give, so few are open at once and those finish first.
 class AnalysisPhase : public Phase {
  public:
   // The films have their ids. `spec` must outlive this.
@@ -21,18 +21,20 @@ class AnalysisPhase : public Phase {
 
  private:
   struct OpenFilm {
-    std::string fingerprint;
     // Cheapest first; they are handed out from the back.
-    std::vector<Range> waiting;
-    size_t unwatched = 0;
-    bool linking = false;
+    std::vector<Unit> waiting;
+    // Waiting or running, of those before the link.
+    size_t unfinished = 0;
+    Unit link;
+    // A stage that the film needs and the job leaves out.
+    std::string_view left_out;
   };
 
   double ShareOf(const Unit& unit) const override;
   void Continue(const Unit& unit, const Outcome& outcome) override;
   void Open(int index, const Probed& probed);
-  void EndIfStagesAreDone(int index);
-  FilmUnit UnitFor(int index, const std::string& fingerprint) const;
+  void LinkOrEnd(int index);
+  FilmUnit UnitFor(int index) const;
 
   const JobSpec& spec_;
   std::vector<FoundFilm> films_;

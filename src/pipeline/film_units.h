@@ -11,12 +11,16 @@ class FilmUnit;
 class Outcome;
 
 // Gives `archived` if the film's archive is up to date, and otherwise `probed`.
-Outcome RunProbe(const FilmUnit& unit, const Checkpoint& checkpoint);
+Outcome RunProbe(FilmUnit unit, const Checkpoint& checkpoint);
+
+// Without a range it finds the film's speech, and gives `probed` again. With one, it embeds the
+// voices there, and turns them into text.
+Outcome RunListen(const FilmUnit& unit, const Checkpoint& checkpoint);
 
 Outcome RunWatch(const FilmUnit& unit, const Checkpoint& checkpoint);
 
-// Writes the archive and removes the other units' files. If only the film's text or name has
-// changed, it starts from the old archive instead of those files.
+// Writes the archive and removes the other units' files. What those did not make anew comes from
+// the old archive.
 Outcome RunLink(const FilmUnit& unit, const Checkpoint& checkpoint);
 
 }  // namespace cineloom

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <exception>
+#include <iterator>
 #include <list>
 #include <utility>
 
@@ -19,6 +21,7 @@
 #include "pipeline/film_ids.h"
 #include "pipeline/film_units.h"
 #include "pipeline/output_folder.h"
+#include "pipeline/toolkit_check.h"
 #include "text/strings.h"
 
 namespace cineloom {
@@ -30,6 +33,8 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
   switch (unit.kind_case()) {
     case Unit::kProbe:
       return RunProbe(unit.probe(), checkpoint);
+    case Unit::kListen:
+      return RunListen(unit.listen(), checkpoint);
     case Unit::kWatch:
       return RunWatch(unit.watch(), checkpoint);
     case Unit::kLink:
@@ -38,7 +43,6 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
       return edit_units.RunPlan(unit.plan());
     case Unit::kRender:
       return EditUnits::RunRender(unit.render(), checkpoint);
-    case Unit::kListen:
     case Unit::KIND_NOT_SET:
       break;
   }
@@ -67,12 +71,15 @@ void RequireArchives(const fs::path& folder) {
   }
 }
 
-JobReport Coordinate(Coordinator& coordinator, const JobSpec& spec, const std::string& crew) {
+JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& crew) {
   const bool analyses = !spec.films.empty();
   const bool compiles = !spec.instructions.empty();
   std::vector<FoundFilm> films;
   if (analyses) {
     films = FindFilms(spec.films);
+    spec.toolkit = ChooseToolkit(spec.weights);
+    CheckToolkit(spec.toolkit);
+    std::ranges::copy(DescribeToolkit(spec.toolkit), std::back_inserter(spec.notes));
   } else {
     RequireArchives(spec.archives);
   }

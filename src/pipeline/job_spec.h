@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "schema/job.pb.h"
+#include "weights/toolkit.h"
 
 namespace cineloom {
 
@@ -14,6 +15,9 @@ struct JobSpec {
   // Films, folders of films, and lists of films. Empty when there is nothing to analyse.
   std::vector<std::filesystem::path> films;
   std::filesystem::path archives;
+  ToolkitRequest weights;
+  // Empty until the job has found them.
+  Toolkit toolkit;
   // Empty when there is nothing to compile.
   std::vector<Instruction> instructions;
   std::filesystem::path edits;

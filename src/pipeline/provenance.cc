@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/hash.h"
 #include "base/version.h"
 #include "inputs/sidecars.h"
 #include "media/picture.h"
@@ -18,9 +17,7 @@
 #include "schema/stages.h"
 
 namespace cineloom {
-namespace {
 
-// The software is recorded but is no part of the key: an upgrade must not redo a corpus by itself.
 Layer MakeLayer(std::string_view stage, int version, const std::string& settings,
                 KeyBuilder inputs) {
   Layer layer;
@@ -32,25 +29,29 @@ Layer MakeLayer(std::string_view stage, int version, const std::string& settings
   return layer;
 }
 
-}  // namespace
-
 Layer ProbeLayer(const std::string& fingerprint) {
   return MakeLayer(kProbeStage, kProbeVersion, "", KeyBuilder().Add(fingerprint));
 }
 
 Layer WatchLayer(const std::string& fingerprint) {
-  return MakeLayer(kWatchStage, kWatchVersion,
-                   fmt::format("profile=fast detector={} shots={} key_frame_side={}",
-                               kShotDetectorVersion, kLinkShotsVersion, kKeyFrameSide),
-                   KeyBuilder().Add(ProbeLayer(fingerprint).key()));
+  const std::string settings = fmt::format("detector={} shots={} key_frame_side={}",
+                                           kShotDetectorVersion, kLinkShotsVersion, kKeyFrameSide);
+  // Every profile shares this layer, but stored keys hold the name of the first.
+  Layer layer = MakeLayer(kWatchStage, kWatchVersion, "profile=fast " + settings,
+                          KeyBuilder().Add(ProbeLayer(fingerprint).key()));
+  layer.set_settings(settings);
+  return layer;
 }
 
-Layer LinkLayer(const std::string& fingerprint, const FilmEntry& film, const Sidecars& sidecars) {
+Layer LinkLayer(const std::string& fingerprint, const FilmEntry& film, const Sidecars& sidecars,
+                const std::vector<std::string>& more_inputs, const std::string& more_settings) {
   KeyBuilder inputs;
   inputs.Add(WatchLayer(fingerprint).key()).Add(SidecarsKey(sidecars));
   inputs.Add(film.path()).Add(film.id()).Add(film.title()).Add(film.year());
   inputs.Add(film.series()).Add(film.season()).Add(film.episode());
-  return MakeLayer(kLinkStage, kLinkTextVersion, fmt::format("events={}", kEventsVersion), inputs);
+  for (const std::string& input : more_inputs) inputs.Add(input);
+  return MakeLayer(kLinkStage, kLinkTextVersion,
+                   fmt::format("events={}{}", kEventsVersion, more_settings), inputs);
 }
 
 bool HasLayer(const Memory& memory, const Layer& layer) {

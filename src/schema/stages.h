@@ -8,11 +8,13 @@
 namespace cineloom {
 
 inline constexpr std::string_view kProbeStage = "probe";
+inline constexpr std::string_view kListenStage = "listen";
 inline constexpr std::string_view kWatchStage = "watch";
 inline constexpr std::string_view kLinkStage = "link";
 inline constexpr std::string_view kPlanStage = "plan";
 inline constexpr std::string_view kRenderStage = "render";
 
-inline constexpr std::array kStages{kProbeStage, kWatchStage, kLinkStage, kPlanStage, kRenderStage};
+inline constexpr std::array kStages{kProbeStage, kListenStage, kWatchStage,
+                                    kLinkStage,  kPlanStage,   kRenderStage};
 
 }  // namespace cineloom

@@ -1,0 +1,96 @@
+#include "memory/heard_lines.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "memory/shot_times.h"
+#include "schema/film_time.h"
+
+namespace cineloom {
+namespace {
+
+// The rows of a table that overlap the line. Their starts and their ends both ascend.
+template <typename Table>
+auto During(const Line& line, const Table& table) {
+  using Row = Table::value_type;
+  const auto first = std::ranges::upper_bound(table, line.start_ticks(), {}, &Row::end_ticks);
+  return std::ranges::subrange(
+      first, std::ranges::lower_bound(first, table.end(), line.end_ticks(), {}, &Row::start_ticks));
+}
+
+// A window that reaches beyond the line may hold another's voice, so it counts for much less.
+Embedding VoiceOf(const Line& line, const Observed& observed) {
+  Embedding sum;
+  for (const VoiceSample& sample : During(line, observed.voices())) {
+    const auto shared = static_cast<float>(SharedTicks(line, sample));
+    const auto length = static_cast<float>(sample.end_ticks() - sample.start_ticks());
+    const auto line_length = static_cast<float>(line.end_ticks() - line.start_ticks());
+    if (shared > 0 && 2 * shared >= std::min(length, line_length))
+      Accumulate(sample.embedding(), length / line_length * std::pow(shared / length, 4.0F), sum);
+  }
+  return Normalised(std::move(sum));
+}
+
+// Counts of the searches for faces that fell in the line's speech.
+struct Mouth {
+  int appearance = 0;
+  int read = 0;
+  int talking = 0;
+};
+
+int TalkerOf(const Line& line, const Memory& memory) {
+  const Observed& observed = memory.observed();
+  if (observed.lips().empty()) return -1;
+  const auto speech = During(line, observed.speech());
+  const auto is_spoken = [&](int64_t ticks) {
+    return ticks >= line.start_ticks() && ticks < line.end_ticks() &&
+           std::ranges::any_of(
+               speech,
+               [&](const Speech& one) {
+                 return ticks >= one.start_ticks() && ticks < one.end_ticks();
+               });
+  };
+  const auto& searches = observed.face_search_ticks();
+  const auto spoken =
+      std::count_if(std::ranges::lower_bound(searches, line.start_ticks()),
+                    std::ranges::lower_bound(searches, line.end_ticks()), is_spoken);
+
+  // A character has one mouth, however many shots the line runs through.
+  std::map<int, Mouth> mouths;
+  const auto& appearances = memory.appearances();
+  const int last_shot = ShotAt(memory, line.end_ticks() - 1);
+  for (auto one = std::ranges::lower_bound(appearances, ShotAt(memory, line.start_ticks()), {},
+                                           &Appearance::shot);
+       one != appearances.end() && one->shot() <= last_shot; ++one) {
+    const auto index = static_cast<int>(one - appearances.begin());
+    Mouth& mouth = mouths[one->character() >= 0 ? one->character() : -1 - index];
+    mouth.appearance = index;
+    for (const int row : one->faces()) {
+      if (std::isnan(observed.lips(row)) || !is_spoken(observed.faces(row).ticks())) continue;
+      ++mouth.read;
+      mouth.talking += observed.lips(row) >= 0 ? 1 : 0;
+    }
+  }
+  std::erase_if(mouths, [&](const auto& entry) {
+    const Mouth& mouth = entry.second;
+    return mouth.talking < 2 || 2 * mouth.talking < mouth.read || 3 * mouth.talking < spoken;
+  });
+  return mouths.size() == 1 ? mouths.begin()->second.appearance : -1;
+}
+
+}  // namespace
+
+std::vector<HeardLine> HearLines(const Memory& memory) {
+  std::vector<HeardLine> lines;
+  for (const Line& line : memory.lines()) {
+    int64_t ticks = 0;
+    for (const Speech& speech : During(line, memory.observed().speech()))
+      ticks += SharedTicks(line, speech);
+    lines.push_back({static_cast<float>(SecondsOf(memory.film(), ticks)),
+                     VoiceOf(line, memory.observed()), TalkerOf(line, memory)});
+  }
+  return lines;
+}
+
+}  // namespace cineloom

@@ -1,0 +1,192 @@
+#include "pipeline/link_film.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "archive/archive.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "memory/burnt_in.h"
+#include "memory/cast_pictures.h"
+#include "memory/corrections_file.h"
+#include "memory/events.h"
+#include "memory/link_people.h"
+#include "memory/link_shots.h"
+#include "memory/link_text.h"
+#include "perceive/listen.h"
+#include "perceive/ranges.h"
+#include "pipeline/provenance.h"
+#include "pipeline/senses.h"
+#include "pipeline/unit_files.h"
+#include "schema/notices.h"
+#include "schema/stages.h"
+#include "text/utf8.h"
+
+namespace cineloom {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What the link stage reads, besides the memory's observations.
+class LinkInputs {
+ public:
+  LinkInputs(const FilmUnit& unit, const Sidecars& sidecars, const Memory& memory)
+      : unit_(unit), sidecars_(sidecars), corrections_(CorrectionsPath(UnitFiles(unit).Archive())) {
+    if (HasUsedRole("face_recognition", memory)) pictures_ = FindCastPictures(sidecars.cast);
+    const std::optional<Layer> faces = SenseLayer(kFacesSense, unit.fingerprint(), unit.toolkit());
+    if (faces && HasLayer(memory, *faces)) face_models_ = &unit.toolkit();
+    for (const Lack& lack : unit.toolkit().lacks()) {
+      if (!HasUsedRole(lack.role(), memory)) lacks_.push_back(&lack);
+    }
+  }
+
+  bool AreIn(const Memory& memory) const {
+    return HasLayer(memory, MakeLayer(memory)) &&
+           (face_models_ == nullptr || HasPortraits(pictures_, memory));
+  }
+
+  void Link(Memory& memory) const {
+    const FilmEntry& entry = unit_.film();
+    Film& film = *memory.mutable_film();
+    film.set_id(entry.id());
+    film.set_path(entry.path());
+    film.set_title(entry.title());
+    film.set_year(entry.year());
+    film.set_series(entry.series());
+    film.set_season(entry.season());
+    film.set_episode(entry.episode());
+    SortLayers(memory);
+    const Layer layer = MakeLayer(memory);
+    *memory.add_provenance() = layer;
+    for (const Lack* lack : lacks_) AddWarning(memory, kLinkStage, lack->text());
+    LinkText(sidecars_, memory);
+    GroupEvents(memory);
+    LinkPeople(EmbedCast(pictures_, face_models_, memory), memory);
+    Correct(memory);
+  }
+
+ private:
+  Layer MakeLayer(const Memory& memory) const {
+    std::vector<std::string> inputs;
+    for (const Layer& layer : memory.provenance()) {
+      if (!layer.sense().empty()) inputs.push_back(layer.key());
+    }
+    for (const CastPicture& picture : pictures_) inputs.push_back(picture.hash);
+    for (const Lack* lack : lacks_) inputs.push_back(lack->role());
+    if (FileExists(corrections_)) inputs.push_back(ContentKey(corrections_));
+    const std::string settings =
+        inputs.empty() ? ""
+                       : fmt::format(" people={} burnt_in={}", kLinkPeopleVersion, kBurntInVersion);
+    return LinkLayer(unit_.fingerprint(), unit_.film(), sidecars_, inputs, settings);
+  }
+
+  void Correct(Memory& memory) const {
+    try {
+      for (const Correction& correction : ReadCorrections(corrections_)) {
+        if (const std::optional<std::string> reason = ApplyCorrection(correction, memory)) {
+          AddWarning(
+              memory, kLinkStage,
+              fmt::format("{}: {} was not renamed {}: {}", Printable(corrections_.filename()),
+                          QuoteValue(correction.from.name), QuoteValue(correction.to.name),
+                          *reason));
+        }
+      }
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kBadInput) throw;
+      AddNotice(memory, Notice::ERROR, kLinkStage, error.what());
+    }
+  }
+
+  const FilmUnit& unit_;
+  const Sidecars& sidecars_;
+  fs::path corrections_;
+  std::vector<CastPicture> pictures_;
+  // Null unless they are the ones that embedded the memory's faces.
+  const Toolkit* face_models_ = nullptr;
+  std::vector<const Lack*> lacks_;
+};
+
+// Leaves only what came from the film's own file.
+void ForgetLinkLayer(Memory& memory) {
+  const auto erase_if = [](auto* list, const auto& unwanted) {
+    list->erase(std::remove_if(list->begin(), list->end(), unwanted), list->end());
+  };
+  // Embedded tracks come first, so they keep their numbers.
+  erase_if(memory.mutable_cues(),
+           [&](const Cue& cue) { return !memory.tracks(cue.track()).embedded(); });
+  erase_if(memory.mutable_tracks(), [](const Track& track) { return !track.embedded(); });
+  for (Track& track : *memory.mutable_tracks()) {
+    if (track.role() == Track::DIALOGUE) track.set_role(Track::ALTERNATE);
+  }
+  erase_if(memory.mutable_notices(),
+           [](const Notice& notice) { return notice.stage() == kLinkStage; });
+  erase_if(memory.mutable_provenance(),
+           [](const Layer& layer) { return layer.stage() == kLinkStage; });
+  memory.mutable_film()->clear_aliases();
+  memory.clear_lines();
+  memory.clear_characters();
+  memory.clear_events();
+  memory.clear_appearances();
+  for (Shot& shot : *memory.mutable_shots()) shot.clear_objects();
+}
+
+// The probe, with the old archive's observations if they are of the same film.
+Memory StartFromProbe(const UnitFiles& files) {
+  Memory memory = files.ReadProbe();
+  if (!FileExists(files.Archive())) return memory;
+  const ArchiveReader archive(files.Archive());
+  const Memory old = archive.ReadOnly({Memory::kProvenanceFieldNumber});
+  if (!HasLayer(old, ProbeLayer(memory.film().fingerprint()))) return memory;
+  *memory.mutable_observed() =
+      std::move(*archive.ReadOnly({Memory::kObservedFieldNumber}).mutable_observed());
+  for (const Layer& layer : old.provenance()) {
+    if (!layer.sense().empty()) *memory.add_provenance() = layer;
+  }
+  return memory;
+}
+
+void AddHeard(const UnitFiles& files, Memory& memory) {
+  Observed& observed = *memory.mutable_observed();
+  if (files.Runs(kSpeechSense)) observed.MergeFrom(ReadObserved(files.Speech()));
+  if (!files.Runs(kVoicesSense) && !files.Runs(kTranscriptSense)) return;
+  for (const Range& range : SplitSpeech(memory.film(), observed))
+    observed.MergeFrom(ReadObserved(files.Heard(range)));
+}
+
+}  // namespace
+
+bool IsLinked(const FilmUnit& unit, const Sidecars& sidecars, const Memory& memory) {
+  return LinkInputs(unit, sidecars, memory).AreIn(memory);
+}
+
+Memory LinkFilm(const FilmUnit& unit, const Checkpoint& checkpoint) {
+  const UnitFiles files(unit);
+  Memory memory;
+  std::optional<ArchiveReader> old;
+  KeyFramePictures pictures;
+  if (files.Runs(kShotsSense)) {
+    memory = StartFromProbe(files);
+  } else {
+    const ArchiveReader& archive = old.emplace(files.Archive());
+    memory = archive.ReadAll();
+    ForgetLinkLayer(memory);
+    pictures = [&archive](int key_frame) { return archive.ReadJpeg(key_frame); };
+  }
+  for (const std::string& sense : unit.senses()) RestartSense(sense, unit.toolkit(), memory);
+  AddHeard(files, memory);
+  if (files.Runs(kShotsSense)) {
+    std::vector<fs::path> watched;
+    for (const Range& range : SplitIntoRanges(memory)) watched.push_back(files.Watched(range));
+    const bool by_network = StoredLayer(kCutsSense, memory) != nullptr;
+    pictures = LinkShots(std::move(watched), by_network, memory, checkpoint);
+    *memory.add_provenance() = WatchLayer(unit.fingerprint());
+  }
+  const Sidecars sidecars = FindSidecars(unit.film().path());
+  LinkInputs(unit, sidecars, memory).Link(memory);
+  WriteArchive(files.Archive(), memory, pictures);
+  return memory;
+}
+
+}  // namespace cineloom

@@ -1,0 +1,65 @@
+#include "pipeline/toolkit_check.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "networks/lr_asd.h"
+#include "networks/picture_embedder.h"
+#include "networks/text_detector.h"
+#include "networks/text_recognizer.h"
+#include "networks/transcriber.h"
+#include "networks/transnet.h"
+#include "networks/voice_detector.h"
+#include "networks/voice_embedder.h"
+#include "networks/yolox.h"
+#include "networks/yunet.h"
+#include "schema/toolkit.pb.h"
+
+namespace cineloom {
+namespace {
+
+template <typename Wrapper>
+void Load(const Model& model) {
+  if (!model.path().empty()) const Wrapper loaded(model);
+}
+
+}  // namespace
+
+void CheckToolkit(const Toolkit& toolkit) {
+  Load<VoiceDetector>(toolkit.voice_activity());
+  Load<VoiceEmbedder>(toolkit.voiceprint());
+  Load<Transcriber>(toolkit.speech_to_text());
+  Load<YuNet>(toolkit.face_detection());
+  Load<PictureEmbedder>(toolkit.face_recognition());
+  Load<LrAsd>(toolkit.lip_activity());
+  Load<YoloX>(toolkit.object_detection());
+  Load<PictureEmbedder>(toolkit.body_recognition());
+  Load<PictureEmbedder>(toolkit.scenery());
+  Load<TextDetector>(toolkit.text_detection());
+  Load<TextRecognizer>(toolkit.text_recognition());
+  Load<TransNet>(toolkit.shot_detection());
+}
+
+std::vector<std::string> DescribeToolkit(const Toolkit& toolkit) {
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  Toolkit::GetReflection()->ListFields(toolkit, &fields);
+  std::vector<std::string> models;
+  for (const auto* field : fields) {
+    if (field->message_type() != Model::descriptor()) continue;
+    models.push_back(
+        static_cast<const Model&>(Toolkit::GetReflection()->GetMessage(toolkit, field)).name());
+  }
+  if (toolkit.has_face_detection() && toolkit.has_voice_activity() && !toolkit.has_lip_activity())
+    models.emplace_back("mouth motion for lips");
+
+  std::vector<std::string> notes;
+  if (!models.empty() || !toolkit.lacks().empty()) {
+    notes.push_back(
+        fmt::format("using the profile {} with {}", toolkit.profile(),
+                    models.empty() ? "no weights" : fmt::to_string(fmt::join(models, ", "))));
+  }
+  for (const Lack& lack : toolkit.lacks()) notes.push_back(lack.text());
+  return notes;
+}
+
+}  // namespace cineloom

@@ -1,0 +1,96 @@
+#include "pipeline/unit_files.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "archive/archive.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/record_file.h"
+#include "pipeline/output_folder.h"
+#include "pipeline/provenance.h"
+#include "pipeline/senses.h"
+#include "schema/stages.h"
+#include "schema/watch.pb.h"
+
+namespace cineloom {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string KeyOf(const FilmUnit& unit) {
+  KeyBuilder key;
+  key.Add(WatchLayer(unit.fingerprint()).key());
+  for (const std::string& sense : unit.senses()) {
+    key.Add(sense);
+    if (sense != kShotsSense)
+      key.Add(SenseLayer(sense, unit.fingerprint(), unit.toolkit()).value_or(Layer()).key());
+  }
+  return key.Finish();
+}
+
+void Write(const fs::path& file, const google::protobuf::Message& message) {
+  RecordWriter writer(file);
+  writer.Add(message.SerializeAsString());
+  writer.Publish();
+}
+
+template <typename Message>
+Message Read(const fs::path& file) {
+  Message message;
+  if (!message.ParseFromString(RecordReader(file).Next().value_or("")))
+    throw Error(ErrorKind::kSystem, Printable(file) + " has the wrong layout");
+  return message;
+}
+
+}  // namespace
+
+UnitFiles::UnitFiles(const FilmUnit& unit)
+    : unit_(unit),
+      top_(WorkFolder(unit.archives()) / "units" / unit.film().id()),
+      folder_(top_ / KeyOf(unit)) {}
+
+fs::path UnitFiles::Archive() const { return ArchivePath(unit_.archives(), unit_.film().id()); }
+
+bool UnitFiles::Runs(std::string_view sense) const {
+  return std::ranges::count(unit_.senses(), sense) > 0;
+}
+
+bool UnitFiles::HasProbe() const { return IsWholeRecordFile(folder_ / kProbeStage); }
+
+Memory UnitFiles::ReadProbe() const {
+  auto memory = Read<Memory>(folder_ / kProbeStage);
+  memory.mutable_film()->set_path(unit_.film().path());  // It may have moved since.
+  return memory;
+}
+
+void UnitFiles::StartWith(const Memory& probed) const {
+  Remove();
+  MakeFolders(folder_);
+  Write(folder_ / kProbeStage, probed);
+}
+
+fs::path UnitFiles::Speech() const { return folder_ / kSpeechSense; }
+
+fs::path UnitFiles::Heard(const Range& range) const {
+  return folder_ / fmt::format("{}-{}", kListenStage, range.start_ticks());
+}
+
+fs::path UnitFiles::Watched(const Range& range) const {
+  return folder_ / fmt::format("{}-{}", kWatchStage, range.start_ticks());
+}
+
+void UnitFiles::Remove() const { RemoveTree(top_); }
+
+void WriteObserved(const fs::path& file, const Observed& observed) {
+  Observation record;  // Unlike `observed`, it never serialises to nothing.
+  *record.mutable_sensed() = observed;
+  Write(file, record);
+}
+
+Observed ReadObserved(const fs::path& file) {
+  return std::move(*Read<Observation>(file).mutable_sensed());
+}
+
+}  // namespace cineloom
