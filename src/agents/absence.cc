@@ -74,11 +74,15 @@ void RequireEvidence(const Request& request, const Films& films) {
     return term.IsCharacter() && films[0]->CharacterNamed(term.keys);
   });
   if (only_names && std::ranges::none_of(films, [&](const FilmIndex* film) {
-        return film->has_speakers() || (film->has_descriptions() && !request.spoken);
+        return std::ranges::all_of(request.terms, [&](const Term& term) {
+          const std::optional<int> character = film->CharacterNamed(term.keys);
+          return character && film->CanPlace(*character, request.spoken);
+        });
       })) {
     fail(
-        fmt::format("nothing says who speaks or appears in {}; add subtitles with <v Name> tags or "
-                    "NAME.descriptions.vtt and analyse the film again",
+        fmt::format("nothing says who speaks or appears there in {}; give the cast pictures, name "
+                    "people with `cineloom name`, or add subtitles with <v Name> tags or "
+                    "NAME.descriptions.vtt, and analyse the film again with the profile standard",
                     ListFilms(films)));
   }
 }

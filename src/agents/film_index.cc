@@ -64,6 +64,7 @@ FilmIndex::FilmIndex(std::string id, std::shared_ptr<const Memory> memory)
   for (const Event& event : memory_->events()) scenes_.push_back(SpanOf(event));
   if (scenes_.empty()) scenes_.push_back(Whole());
   AddText();
+  AddAppearances();
   IndexWords();
 }
 
@@ -71,7 +72,10 @@ void FilmIndex::AddText() {
   std::vector<Entry> lines;
   for (const Line& line : memory_->lines()) {
     lines.push_back(EntryOf(line, Entry::Kind::kLine, line.character()));
-    has_speakers_ |= line.character() >= 0 && line.character() < memory_->characters_size();
+    if (line.character() >= 0 && line.character() < memory_->characters_size()) {
+      speakers_.insert(line.character());
+      has_speaker_tags_ |= line.basis() == Line::TAG;
+    }
     longest_line_ = std::max(longest_line_, SpanOf(line).Length());
   }
   const auto dialogue = std::ranges::find(memory_->tracks(), Track::DIALOGUE, &Track::role);
@@ -88,6 +92,19 @@ void FilmIndex::AddText() {
       has_descriptions_ |= seen;
     }
     AddTrack(std::move(cues), track.language());
+  }
+}
+
+void FilmIndex::AddAppearances() {
+  std::map<std::pair<int, int>, Span> spans;
+  for (const Appearance& one : memory_->appearances()) {
+    if (one.character() < 0) continue;
+    Span& span = spans.emplace(std::pair(one.shot(), one.character()), SpanOf(one)).first->second;
+    span = span.Hull(SpanOf(one));
+  }
+  for (const auto& [place, span] : spans) {
+    entries_.push_back({span, Entry::Kind::kAppearance, "", place.second, {}});
+    seen_.insert(place.second);
   }
 }
 
@@ -202,6 +219,11 @@ std::vector<FilmIndex::Hit> FilmIndex::Find(const Keys& phrase) const {
 std::optional<int> FilmIndex::CharacterNamed(const Keys& name) const {
   const auto found = characters_.find(name);
   return found == characters_.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool FilmIndex::CanPlace(int character, bool speaking) const {
+  if (has_speaker_tags_ || speakers_.contains(character)) return true;
+  return !speaking && (has_descriptions_ || seen_.contains(character));
 }
 
 std::vector<FilmIndex::Hit> FilmIndex::FindCharacter(int character) const {

@@ -40,7 +40,8 @@ struct Span {
 class FilmIndex {
  public:
   struct Entry {
-    enum class Kind { kLine, kTranslation, kDescription };
+    // An appearance has no text, and its `speaker` is the one who is seen.
+    enum class Kind { kLine, kTranslation, kDescription, kAppearance };
 
     Span span;
     Kind kind = Kind::kLine;
@@ -65,7 +66,9 @@ class FilmIndex {
   const std::vector<Entry>& entries() const { return entries_; }
   const std::vector<Span>& shots() const { return shots_; }
   const std::vector<Span>& scenes() const { return scenes_; }
-  bool has_speakers() const { return has_speakers_; }
+  bool has_speakers() const { return !speakers_.empty(); }
+  // Otherwise the senses named the speakers, and a line without one may be anybody's.
+  bool has_speaker_tags() const { return has_speaker_tags_; }
   bool has_descriptions() const { return has_descriptions_; }
 
   int64_t Ticks(double seconds) const;
@@ -83,7 +86,9 @@ class FilmIndex {
   // The number by which entries hold the word; -1 if none does.
   int WordId(const std::string& key) const;
   std::optional<int> CharacterNamed(const Keys& name) const;
-  // The entries that the character speaks or is named in.
+  // Whether anything says where the character is, or with `speaking`, which lines are theirs.
+  bool CanPlace(int character, bool speaking) const;
+  // The entries that the character speaks, is seen or is named in.
   std::vector<Hit> FindCharacter(int character) const;
 
   // Whether some text is in that script and, as far as is known, in that language, if one is given.
@@ -91,6 +96,7 @@ class FilmIndex {
 
  private:
   void AddText();
+  void AddAppearances();
   void IndexWords();
   // Appends the entries of one track.
   void AddTrack(std::vector<Entry> entries, const std::string& language);
@@ -108,7 +114,9 @@ class FilmIndex {
   // Scripts, each with the language of a track that uses it.
   std::set<std::pair<int, std::string>> writing_;
   int64_t longest_line_ = 0;
-  bool has_speakers_ = false;
+  std::set<int> speakers_;
+  std::set<int> seen_;
+  bool has_speaker_tags_ = false;
   bool has_descriptions_ = false;
 };
 

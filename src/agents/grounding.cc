@@ -132,12 +132,16 @@ Grounding GroundWords(const Request& request, const Scope& scope) {
         fmt::format("the footage chosen for \"{}\" may lack {}, found only some way off",
                     request.text, ListWords(best.distant)));
   }
-  const bool named = std::ranges::any_of(request.terms, [&](const Term& term) {
-    return term.IsCharacter() && best.film->CharacterNamed(term.keys);
+  const bool unsure = request.spoken && !best.film->has_speaker_tags() &&
+                      std::ranges::any_of(best.film->LinesIn(best.focus),
+                                          [](const auto* line) { return line->speaker < 0; });
+  const bool unchecked = std::ranges::any_of(request.terms, [&](const Term& term) {
+    const auto character = term.IsCharacter() ? best.film->CharacterNamed(term.keys) : std::nullopt;
+    return character && (unsure || !best.film->CanPlace(*character, request.spoken));
   });
-  if (named && !best.film->has_speakers() && (request.spoken || !best.film->has_descriptions())) {
+  if (unchecked) {
     grounding.warnings.push_back(
-        fmt::format("who speaks or appears in \"{}\" was not checked: {} names no speakers",
+        fmt::format("who speaks or appears in \"{}\" was not checked: {} names no speakers there",
                     request.text, best.film->id()));
   }
   return grounding;

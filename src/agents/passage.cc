@@ -227,6 +227,8 @@ std::string Cite(const FilmIndex& film, int entry) {
   if (cue.speaker >= 0 && cue.speaker < film.memory().characters_size()) {
     kind = film.memory().characters(cue.speaker).name();
   }
+  if (cue.kind == Entry::Kind::kAppearance)
+    return fmt::format("{} is seen at {}", kind, FormatClock(film.Seconds(cue.span.start)));
   return fmt::format("{} at {}: \"{}\"", kind, FormatClock(film.Seconds(cue.span.start)), cue.text);
 }
 

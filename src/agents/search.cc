@@ -42,9 +42,9 @@ class Searcher {
     }
     words_ =
         std::ranges::count_if(sought_, [](const Sought& one) { return !one.term->IsCharacter(); });
-    // With neither speakers nor descriptions, nothing says who is in a shot.
+    // A character whom nothing places cannot narrow the search.
     for (Sought& sought : sought_) {
-      if (!sought.character || words_ == 0 || film.has_speakers() || film.has_descriptions())
+      if (!sought.character || words_ == 0 || film.CanPlace(*sought.character, /*speaking=*/false))
         continue;
       sought.required = false;
       sought.weight = 0;
@@ -141,10 +141,12 @@ class Searcher {
 
   bool HasRightSpeaker(const Entry& entry) const {
     if (!request_.spoken || !sought_[0].character || !film_.has_speakers()) return true;
-    if (entry.kind != Entry::Kind::kTranslation) return entry.speaker == sought_[0].character;
-    return words_ > 0 && std::ranges::any_of(film_.LinesIn(entry.span), [&](const Entry* line) {
-             return line->speaker == sought_[0].character;
-           });
+    const auto fits = [&](const Entry* line) {
+      const bool open = line->speaker < 0 && !film_.has_speaker_tags() && words_ > 0;
+      return line->kind == Entry::Kind::kLine && (open || line->speaker == sought_[0].character);
+    };
+    if (entry.kind != Entry::Kind::kTranslation) return fits(&entry);
+    return words_ > 0 && std::ranges::any_of(film_.LinesIn(entry.span), fits);
   }
 
   // Favours the same pairs of words, few other words, and the kind of cue that was asked for.
@@ -158,7 +160,8 @@ class Searcher {
         entry.words, [&](int word) { return std::ranges::find(wording_, word) != wording_.end(); });
     const double share =
         static_cast<double>(shared) / static_cast<double>(std::max<size_t>(1, entry.words.size()));
-    const bool seen = entry.kind == Entry::Kind::kDescription;
+    const bool seen =
+        entry.kind == Entry::Kind::kDescription || entry.kind == Entry::Kind::kAppearance;
     const bool suits = seen == (request_.extent == Request::Extent::kShots && !request_.spoken);
     match.label = share >= 0.5 && entry.words.size() <= 4;
     match.likeness = 0.04 * pairs / (pairs + 1) + 0.02 * share +
