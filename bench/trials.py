@@ -1,15 +1,10 @@
 """The programs that are compared, and how each is run on one film."""
 
-import json
 import shutil
-import subprocess
 from pathlib import Path
-from typing import Any
 
-from bench.usage import Command, Usage, measure
-
-CINELOOM = Path(__file__).resolve().parents[1] / "build/bin/cineloom"
-FFMPEG = ("ffmpeg", "-nostdin", "-v", "error", "-y")
+from bench.programs import FFMPEG, Memory, analyze, decode, inspect
+from bench.usage import Usage, measure
 
 
 class Trials:
@@ -20,8 +15,7 @@ class Trials:
         self._archives = scratch / "archives"
 
     def decode(self, copies: int = 1) -> Usage:
-        command: Command = [*FFMPEG, "-threads", "1", "-i", self._film, "-f", "null", "-"]
-        return measure(*[command] * copies)
+        return decode(self._film, copies)
 
     def scenedetect(self) -> Usage:
         return measure([self._scenedetect, "--quiet", "-i", self._film, "detect-content"])
@@ -35,13 +29,10 @@ class Trials:
         measure([*FFMPEG, "-stream_loop", str(times - 1), "-i", self._film, "-c", "copy", joined])
         return self._analyze(joined, 1)
 
-    def last_memory(self) -> dict[str, Any]:
+    def last_memory(self) -> Memory:
         """What the latest analysis found."""
-        command: Command = [CINELOOM, "inspect", "--json", next(self._archives.glob("*.h5"))]
-        memory: dict[str, Any] = json.loads(subprocess.check_output(command))
-        return memory
+        return inspect(next(self._archives.glob("*.h5")))
 
     def _analyze(self, film: Path, ranks: int) -> Usage:
         shutil.rmtree(self._archives, ignore_errors=True)
-        options = ["--profile", "fast", "--threads", "1", "--ranks", str(ranks)]
-        return measure([CINELOOM, "analyze", film, "--out", self._archives, *options])
+        return analyze(film, self._archives, "--profile", "fast", ranks=ranks)
