@@ -14,6 +14,24 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_weights(tmp_path_factory):
+    """Keeps the default profile away from the hub, and from the developer's own weights."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CINELOOM_MODELS", str(tmp_path_factory.mktemp("no-weights")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def models(shared):
+    """The option that gives every role its test weights."""
+    exported = os.environ.get("CINELOOM_TEST_MODELS")
+    if not exported:
+        assert not os.environ.get("CI"), "CINELOOM_TEST_MODELS is not set; use tools/test"
+        pytest.skip("needs CINELOOM_TEST_MODELS, the folder that tools/export-models prints")
+    return f"--models={shared / 'models'}:{exported}"
+
+
 @pytest.fixture(scope="session")
 def plain(tmp_path_factory):
     """Three shots of two seconds, at 25 frames a second. Tests must not change it."""

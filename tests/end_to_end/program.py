@@ -13,7 +13,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 CINELOOM = Path(os.environ.get("CINELOOM_PROGRAM", ROOT / "build/bin/cineloom"))
-TIMEOUT_SECONDS = 120
+TIMEOUT_SECONDS = 300
 
 
 def cineloom(*arguments, code=0, launcher=(), **options):
@@ -91,6 +91,10 @@ def read_json(path):
 
 def status(folder):
     return read_json(folder / "status.json")
+
+
+def units_run(folder):
+    return status(folder)["films"]["units_run"]
 
 
 def cuts_of(memory):

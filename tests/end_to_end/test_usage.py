@@ -11,7 +11,12 @@ MISTAKES = {
     "analyze . --out out": "no films",
     "analyze FILM --out FILM/out": "cannot write",
     "analyze FILM --out out --profile quick": "fast, standard or full",
-    "analyze FILM --out out --profile full": "use the profile fast",
+    "analyze FILM --out out --profile full": "models fetch",
+    "analyze FILM --out out --profile standard": "models fetch",
+    "analyze FILM --out out --ocr": "models fetch",
+    "analyze FILM --out out --model sface": "sface",
+    "name . film Old": "ARCHIVES FILM OLD NEW",
+    "name . film Old New": "no film",
     "analyze FILM --out out --device cuda": "CPU only",
     "analyze FILM --out out --threads 0": "--threads",
     "analyze FILM --out out --ranks two": "--ranks",
@@ -36,13 +41,12 @@ def test_a_mistake_is_named_and_nothing_starts(line, plain, tmp_path):
     assert (done.stdout, list(tmp_path.iterdir())) == ("", [])
 
 
-@pytest.mark.parametrize("command", ["analyze", "compile", "run", "inspect"])
+@pytest.mark.parametrize("command", ["analyze", "compile", "run", "inspect", "name"])
 def test_every_command_has_help(command):
     assert command in cineloom("--help").stdout
     assert f"usage: cineloom {command}" in cineloom(command, "--help").stdout
 
 
 def test_the_program_needs_no_environment(plain, archives):
-    done = cineloom("analyze", plain, "--out", archives, "--ranks", 2, env={})
+    done = cineloom("analyze", plain, "--out", archives, "--ranks", 2, "--profile=fast", env={})
     assert "1 made" in done.stdout
-    assert "using the profile fast" in done.stderr

@@ -1,0 +1,48 @@
+"""tests/releases/N holds what a release wrote. Never make those files again."""
+
+import gzip
+import shutil
+
+import pytest
+from footage import frames_of
+from program import ROOT, cineloom, compile_edit, inspect, read_json, units_run
+
+
+@pytest.fixture(params=sorted((ROOT / "tests/releases").iterdir()), ids=lambda path: path.name)
+def stored(request, tmp_path):
+    folder = shutil.copytree(request.param, tmp_path / "stored")
+    for packed in folder.rglob("*.gz"):
+        packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
+    return folder
+
+
+def holds(new, old):
+    """Objects may have gained fields."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_an_archive_opens_whole(stored):
+    assert holds(inspect(stored / "archives/lantern.h5"), read_json(stored / "inspect.json"))
+
+
+def test_a_moved_film_is_not_watched_again_and_its_edit_renders(stored):
+    cineloom("analyze", stored / "lantern.mp4", "--out", stored / "archives")
+    assert "watch" not in units_run(stored / "archives")
+    planned = read_json(stored / "edits/harbour/timeline.json")
+    instruction = "The line about the harbour"
+    edit = compile_edit(stored / "archives", instruction, stored / "edits", edit_id="harbour")
+    assert holds(read_json(edit / "timeline.json"), planned)
+    assert len(frames_of(edit / "video.mp4")) == 18
+
+
+def test_an_archive_gains_senses_and_takes_names(stored, models):
+    cineloom("name", stored / "archives", "lantern", "Bo", "Boaz")
+    cineloom("analyze", stored / "lantern.mp4", "--out", stored / "archives", models)
+    new, old = inspect(stored / "archives/lantern.h5"), read_json(stored / "inspect.json")
+    assert [shot["start"] for shot in new["shots"]] == [shot["start"] for shot in old["shots"]]
+    assert [line["speaker"] for line in new["lines"]] == ["Ada", "Boaz"]
+    assert "faces" in {layer["sense"] for layer in new["provenance"]}
