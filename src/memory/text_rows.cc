@@ -219,10 +219,15 @@ void CutOff(const TextRow& fixture, TextRow& row) {
       std::abs(right - fixture_right) < row.box.height && row.key.ends_with(fixture.key);
   if ((!leads && !trails) || row.key == fixture.key) return;
 
-  std::string_view rest = row.text;
-  const auto head = [&] { return row.text.substr(0, row.text.size() - rest.size()); };
-  while (!rest.empty() && KeyOf(leads ? head() : rest) != fixture.key) TakeCodePoint(rest);
-  row.text = OneLine(leads ? rest : head());
+  // The fixture gets as little as will do, so that the row keeps its punctuation.
+  const std::string_view text = row.text;
+  for (size_t length = 1; length < text.size(); ++length) {
+    const size_t cut = leads ? length : text.size() - length;
+    const std::string_view part = leads ? text.substr(0, cut) : text.substr(cut);
+    if (!IsValidUtf8(part) || KeyOf(part) != fixture.key) continue;
+    row.text = OneLine(leads ? text.substr(cut) : text.substr(0, cut));
+    break;
+  }
   row.key = KeyOf(row.text);
   if (leads) row.box.x = fixture_right;
   row.box.width = (leads ? right : fixture.box.x) - row.box.x;
