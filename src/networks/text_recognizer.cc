@@ -93,14 +93,16 @@ std::vector<Reading> TextRecognizer::Read(const YuvPlanes& picture,
         std::ranges::copy(crop.Item(line), batch.Item(item).begin() + line * width);
     }
     const Tensor output = std::move(session_.RunBatch(batch)[0]);
-    for (int item = 0; item < count; ++item) readings[rest[item]] = Decode(output.Item(item), rows[rest[item]], width);
+    for (int item = 0; item < count; ++item)
+      readings[rest[item]] = Decode(output.Item(item), rows[rest[item]], width);
     rest = rest.subspan(count);
   }
   return readings;
 }
 
 // Greedy CTC: the best class of each step, without repeats and blanks.
-Reading TextRecognizer::Decode(std::span<const float> steps, const Box& row, int padded_width) const {
+Reading TextRecognizer::Decode(std::span<const float> steps, const Box& row,
+                               int padded_width) const {
   const size_t step_count = steps.size() / classes_.size();
   const float step_pixels = static_cast<float>(padded_width) / static_cast<float>(step_count) *
                             row.width / static_cast<float>(WidthOf(row));

@@ -8,7 +8,8 @@
 namespace cineloom {
 
 // Shows a sense a range of a probed film and the pictures that it wants after it.
-inline void WatchWith(PictureSense& sense, const Memory& probed, const Range& range, Observed& observed) {
+inline void WatchWith(PictureSense& sense, const Memory& probed, const Range& range,
+                      Observed& observed) {
   VideoReader reader(probed.film(), probed.media());
   Viewer viewer(probed.film(), probed.media());
   reader.Seek(range.start_ticks(), probed.film().duration_ticks());
@@ -23,7 +24,8 @@ inline void WatchWith(PictureSense& sense, const Memory& probed, const Range& ra
 
 // Frames of a film with a constant rate.
 inline int64_t TicksOfFrame(const Memory& probed, int64_t frame) {
-  return frame * probed.film().ticks_per_second() * probed.media().rate_den() / probed.media().rate_num();
+  return frame * probed.film().ticks_per_second() * probed.media().rate_den() /
+         probed.media().rate_num();
 }
 
 inline Range RangeOfFrames(const Memory& probed, int64_t begin, int64_t end) {
