@@ -138,34 +138,40 @@ size_t LinesNeeded(const Traits& example, const Film& film) {
   if (!example.centred) return example.zone == Zone::kBottom ? kMost : SIZE_MAX;
   const auto for_length =
       static_cast<size_t>(SecondsOf(film, film.duration_ticks()) / kSecondsPerLine);
-  const size_t for_place = example.zone == Zone::kBottom ? 1 : example.zone == Zone::kTop ? 2 : 5;
+  size_t for_place = 5;
+  if (example.zone == Zone::kTop) for_place = 2;
+  if (example.zone == Zone::kBottom) for_place = 1;
   return std::clamp(for_length + 1, for_place, kMost);
+}
+
+// How much speaks for the band; 0 if it does not pass for one of subtitles.
+size_t MeritOf(const Band& band, const std::vector<Traits>& all, const Memory& memory) {
+  const size_t needed = LinesNeeded(*band.example, memory.film());
+  if (needed > all.size()) return 0;
+  std::vector<bool> seen(all.size());
+  size_t lines = 0;
+  size_t worded = 0;
+  size_t spoken = 0;
+  for (const Traits& traits : all) {
+    if (!band.Holds(traits) || seen[traits.text_id]) continue;
+    seen[traits.text_id] = true;
+    ++lines;
+    worded += traits.worded ? 1 : 0;
+    spoken += traits.spoken ? 1 : 0;
+  }
+  const bool usual = band.example->centred && band.example->zone == Zone::kBottom;
+  const bool talks = 2 * worded >= lines || (lines >= 3 && 5 * spoken >= 4 * lines);
+  const bool silent = !memory.observed().speech().empty() && 2 * spoken < lines;
+  if (lines < needed || !talks || (silent && !usual)) return 0;
+  return (lines + worded + spoken) * (usual ? 2 : 1);
 }
 
 std::optional<Band> FindBand(const std::vector<Traits>& all, const Memory& memory) {
   std::optional<Band> best;
-  double best_merit = 0;
+  size_t best_merit = 0;
   for (const Traits& example : all) {
-    const size_t needed = LinesNeeded(example, memory.film());
-    if (needed > all.size()) continue;
-    const Band band{&example};
-    std::vector<bool> seen(all.size());
-    size_t lines = 0;
-    size_t worded = 0;
-    size_t spoken = 0;
-    for (const Traits& traits : all) {
-      if (!band.Holds(traits) || seen[traits.text_id]) continue;
-      seen[traits.text_id] = true;
-      ++lines;
-      worded += traits.worded ? 1 : 0;
-      spoken += traits.spoken ? 1 : 0;
-    }
-    const bool usual = example.centred && example.zone == Zone::kBottom;
-    const bool talks = 2 * worded >= lines || (lines >= 3 && 5 * spoken >= 4 * lines);
-    const bool silent = !memory.observed().speech().empty() && 2 * spoken < lines;
-    if (lines < needed || !talks || (silent && !usual)) continue;
-    const double merit = static_cast<double>(lines + worded + spoken) * (usual ? 2 : 1);
-    if (merit > best_merit) best = band;
+    const size_t merit = MeritOf({&example}, all, memory);
+    if (merit > best_merit) best = Band{&example};
     best_merit = std::max(best_merit, merit);
   }
   return best;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <regex>
 #include <utility>
 
@@ -144,14 +145,15 @@ std::vector<TextRow> Join(const std::vector<Sighting>& sightings) {
     std::erase_if(live, [&](size_t chain) {
       return sighting.start_seconds - chains[chain].back().end_seconds > kLongestLapseSeconds;
     });
-    auto chain = std::find_if(live.rbegin(), live.rend(),
-                              [&](size_t i) { return Continues(chains[i].back(), sighting); });
-    if (chain == live.rend()) {
+    const auto latest_first = live | std::views::reverse;
+    const auto chain = std::ranges::find_if(
+        latest_first, [&](size_t i) { return Continues(chains[i].back(), sighting); });
+    if (chain == latest_first.end()) {
       live.push_back(chains.size());
-      chains.emplace_back();
-      chain = live.rbegin();
+      chains.push_back({sighting});
+    } else {
+      chains[*chain].push_back(sighting);
     }
-    chains[*chain].push_back(sighting);
   }
   std::vector<TextRow> rows(chains.size());
   std::ranges::transform(chains, rows.begin(), Agree);

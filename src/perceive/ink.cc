@@ -25,6 +25,42 @@ struct Tile {
   int resting = 0;
 };
 
+using Tiles = std::vector<std::vector<Tile>>;
+
+Tiles CountInTiles(const Plane& ages, int settled_age) {
+  const int columns = ages.width / kTileSide;
+  Tiles tiles((ages.height + kTileSide - 1) / kTileSide, std::vector<Tile>(columns));
+  const int stale_age = std::min(kFreshFor * settled_age, int{kOldestStroke});
+  for (int y = 0; y < ages.height; ++y) {
+    for (int column = 0; column < columns; ++column) {
+      const std::span run(ages.Row(y) + ptrdiff_t{column} * kTileSide, kTileSide);
+      if (std::ranges::equal(run, std::array<uint8_t, kTileSide>{})) continue;
+      Tile& tile = tiles[y / kTileSide][column];
+      for (const int age : run) {
+        if (age == 0) continue;
+        ++(age < settled_age ? tile.young : tile.resting);
+        if (age >= settled_age && age < stale_age) ++tile.fresh;
+      }
+    }
+  }
+  return tiles;
+}
+
+bool HasFreshWindow(const Tiles& tiles, int top, int least_fresh) {
+  for (int left = 0; left + kWindowColumns <= std::ssize(tiles[top]); ++left) {
+    Tile sum;
+    for (int y = top; y < top + kWindowRows; ++y) {
+      for (int x = left; x < left + kWindowColumns; ++x) {
+        sum.fresh += tiles[y][x].fresh;
+        sum.young += tiles[y][x].young;
+      }
+    }
+    // What drifts slowly has some ink that settles, but more that does not.
+    if (sum.fresh >= least_fresh && sum.fresh > sum.young) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Plane InkMap::Reduce(const Plane& luma) {
@@ -52,46 +88,15 @@ void InkMap::Push(const Plane& luma, int settled_age) {
 }
 
 std::vector<Box> InkMap::FreshBands() const {
+  const Tiles tiles = CountInTiles({ages_.data(), width_, width_, height_}, settled_age_);
+  const int rows = static_cast<int>(tiles.size());
   const int columns = width_ / kTileSide;
-  const int rows = (height_ + kTileSide - 1) / kTileSide;
-  std::vector<std::vector<Tile>> tiles(rows, std::vector<Tile>(columns));
-  const int stale_age = std::min(kFreshFor * settled_age_, int{kOldestStroke});
-  for (int y = 0; y < height_; ++y) {
-    for (int column = 0; column < columns; ++column) {
-      const std::span ages(&ages_[size_t{1} * y * width_ + size_t{1} * column * kTileSide],
-                           kTileSide);
-      if (std::ranges::equal(ages, std::array<uint8_t, kTileSide>{})) continue;
-      Tile& tile = tiles[y / kTileSide][column];
-      for (const int age : ages) {
-        if (age >= settled_age_) {
-          ++tile.resting;
-          if (age < stale_age) ++tile.fresh;
-        } else if (age > 0) {
-          ++tile.young;
-        }
-      }
-    }
-  }
-
   // About the ink of one short word in the smallest usual size.
   const int least_fresh = std::clamp(std::min(width_, height_) / 8, 24, 64);
-  const auto has_fresh_window = [&](int top) {
-    for (int left = 0; left + kWindowColumns <= columns; ++left) {
-      Tile sum;
-      for (int y = top; y < top + kWindowRows; ++y) {
-        for (int x = left; x < left + kWindowColumns; ++x) {
-          sum.fresh += tiles[y][x].fresh;
-          sum.young += tiles[y][x].young;
-        }
-      }
-      // What drifts slowly has some ink that settles, but more that does not.
-      if (sum.fresh >= least_fresh && sum.fresh > sum.young) return true;
-    }
-    return false;
-  };
   std::vector<bool> wanted(rows);
   for (int top = 0; top + kWindowRows <= rows; ++top) {
-    if (has_fresh_window(top)) std::fill_n(wanted.begin() + top, kWindowRows, true);
+    if (HasFreshWindow(tiles, top, least_fresh))
+      std::fill_n(wanted.begin() + top, kWindowRows, true);
   }
 
   std::vector<Box> bands;

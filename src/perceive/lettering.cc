@@ -118,6 +118,7 @@ std::vector<Reading> ReadLettering(const TextRecognizer& recognizer, const YuvPl
   const std::vector<Reading> plain = recognizer.Read(picture, plain_rows);
 
   std::vector<Reading> readings;
+  readings.reserve(rows.size());
   auto next_lifted = lifted.begin();
   auto next_plain = plain.begin();
   for (const bool which : is_lifted) readings.push_back(which ? *next_lifted++ : *next_plain++);

@@ -139,8 +139,10 @@ class TextSense : public PictureSense {
     if (least <= 0) return box;
     const float step = box.height;
     while (density({box.x + box.width, box.y, step, box.height}) > least) box.width += step;
-    for (; density({box.x - step, box.y, step, box.height}) > least; box.x -= step)
+    while (density({box.x - step, box.y, step, box.height}) > least) {
+      box.x -= step;
       box.width += step;
+    }
     return box;
   }
 

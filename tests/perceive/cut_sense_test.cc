@@ -77,9 +77,9 @@ class CutSenseTest : public ExportedModelsTest {
     }
     EXPECT_EQ(std::ranges::adjacent_find(observed.cuts(), std::greater_equal(), &CutScore::ticks),
               observed.cuts().end());
-    std::vector<int64_t> frame_ticks;
-    for (int frame = 0; frame < seams.back() + 100; ++frame)
-      frame_ticks.push_back(TicksOfFrame(probed, frame));
+    std::vector<int64_t> frame_ticks(seams.back() + 100);
+    for (int frame = 0; frame < std::ssize(frame_ticks); ++frame)
+      frame_ticks[frame] = TicksOfFrame(probed, frame);
     return BoundariesOf(observed, frame_ticks);
   }
 };

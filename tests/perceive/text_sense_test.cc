@@ -48,7 +48,9 @@ class TextSenseTest : public ExportedModelsTest {
   View Credit() const {
     VideoReader reader(probed_.film(), probed_.media());
     reader.Seek(TicksOfFrame(probed_, 490), TicksOfFrame(probed_, 491));
-    return Viewer(probed_.film(), probed_.media()).Look(reader.Next().value());
+    const std::optional<Picture> picture = reader.Next();
+    if (!picture) throw std::runtime_error("the film lacks frame 490");
+    return Viewer(probed_.film(), probed_.media()).Look(*picture);
   }
 
   std::vector<Box> RowsOf(const View& view) const {
@@ -74,8 +76,10 @@ TEST_F(TextSenseTest, ACompanionsDictionaryComesFirstAndMustFit) {
   Model model = toolkit_.text_recognition();
   std::istringstream characters(Session(model, {}, {}).Metadata("character"));
   std::string yaml = "PostProcess:\n  name: CTCLabelDecode\n  character_dict:\n";
-  for (std::string line; std::getline(characters, line);)
-    yaml += "  - '" + (line == "'" ? "''" : line == "F" ? "Ph" : line) + "'\n";
+  for (std::string line; std::getline(characters, line);) {
+    if (line == "F") line = "Ph";
+    yaml += "  - '" + (line == "'" ? "''" : line) + "'\n";
+  }
 
   const ScratchFolder folder;
   model.set_companion_path(folder.Write("whole.yml", yaml));
