@@ -19,15 +19,36 @@ auto During(const Line& line, const Table& table) {
       first, std::ranges::lower_bound(first, table.end(), line.end_ticks(), {}, &Row::start_ticks));
 }
 
-// A window that reaches beyond the line may hold another's voice, so it counts for much less.
-Embedding VoiceOf(const Line& line, const Observed& observed) {
+// For each line, the others that overlap it.
+std::vector<std::vector<const Line*>> FindOverlaps(const Memory& memory) {
+  const auto& lines = memory.lines();
+  // More at once are signs or lyrics, and comparing them all could take very long.
+  constexpr int kMostCompared = 16;
+  std::vector<std::vector<const Line*>> others(lines.size());
+  for (int a = 0; a < lines.size(); ++a) {
+    for (int b = a + 1; b < std::min(lines.size(), a + kMostCompared); ++b) {
+      if (SharedTicks(lines[a], lines[b]) <= 0) continue;
+      others[a].push_back(&lines[b]);
+      others[b].push_back(&lines[a]);
+    }
+  }
+  return others;
+}
+
+// The part of a window that is outside the line, or in another too, may hold another's voice. So a
+// window counts only if it is mostly the line's own, and the more the purer it is.
+Embedding VoiceOf(const Line& line, const std::vector<const Line*>& others,
+                  const Observed& observed) {
   Embedding sum;
   for (const VoiceSample& sample : During(line, observed.voices())) {
-    const auto shared = static_cast<float>(SharedTicks(line, sample));
+    Speech inside;
+    inside.set_start_ticks(std::max(line.start_ticks(), sample.start_ticks()));
+    inside.set_end_ticks(std::min(line.end_ticks(), sample.end_ticks()));
+    int64_t own = SharedTicks(line, sample);
+    for (const Line* other : others) own -= std::max<int64_t>(SharedTicks(inside, *other), 0);
     const auto length = static_cast<float>(sample.end_ticks() - sample.start_ticks());
-    const auto line_length = static_cast<float>(line.end_ticks() - line.start_ticks());
-    if (shared > 0 && 2 * shared >= std::min(length, line_length))
-      Accumulate(sample.embedding(), length / line_length * std::pow(shared / length, 4.0F), sum);
+    const float purity = static_cast<float>(own) / length;
+    if (purity >= 0.5F) Accumulate(sample.embedding(), length * std::pow(purity, 4.0F), sum);
   }
   return Normalised(std::move(sum));
 }
@@ -74,7 +95,8 @@ int TalkerOf(const Line& line, const Memory& memory) {
   }
   std::erase_if(mouths, [&](const auto& entry) {
     const Mouth& mouth = entry.second;
-    return mouth.talking < 2 || 2 * mouth.talking < mouth.read || 3 * mouth.talking < spoken;
+    return mouth.talking < std::clamp<int64_t>(spoken, 1, 2) || 2 * mouth.talking < mouth.read ||
+           3 * mouth.talking < spoken;
   });
   return mouths.size() == 1 ? mouths.begin()->second.appearance : -1;
 }
@@ -82,13 +104,15 @@ int TalkerOf(const Line& line, const Memory& memory) {
 }  // namespace
 
 std::vector<HeardLine> HearLines(const Memory& memory) {
+  const auto overlaps = FindOverlaps(memory);
   std::vector<HeardLine> lines;
   for (const Line& line : memory.lines()) {
     int64_t ticks = 0;
     for (const Speech& speech : During(line, memory.observed().speech()))
       ticks += SharedTicks(line, speech);
     lines.push_back({static_cast<float>(SecondsOf(memory.film(), ticks)),
-                     VoiceOf(line, memory.observed()), TalkerOf(line, memory)});
+                     VoiceOf(line, overlaps[lines.size()], memory.observed()),
+                     TalkerOf(line, memory)});
   }
   return lines;
 }

@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
-#include "schema/film_time.h"
+#include "schema/memory.pb.h"
 
 namespace cineloom {
 namespace {
 
 // YuNet's published score for a sure face. Lower ones are also given to animals and to patterns.
 constexpr float kSureScore = 0.9F;
-constexpr double kLeastSeconds = 1;
+// Most views of a well-lit human face score above this.
+constexpr float kUsualScore = 0.87F;
+constexpr int64_t kLeastSeconds = 1;
 
 struct Group {
   std::vector<int> tracks;
@@ -25,11 +26,9 @@ class Identifier {
   Identifier(const std::vector<Reference>& references, Tracks& tracks, Memory& memory)
       : references_(references),
         faces_(tracks.faces),
+        body_ticks_(tracks.body_ticks_of_face),
         memory_(memory),
-        threshold_(memory.observed().likeness().face()) {
-    for (const std::vector<int>& faces : tracks.faces_of_body)
-      on_a_body_.insert(faces.begin(), faces.end());
-  }
+        threshold_(memory.observed().likeness().face()) {}
 
   void Run() {
     std::vector<Group> groups;
@@ -105,17 +104,26 @@ class Identifier {
     return best.Sure(1.0F / 3);
   }
 
+  // Both detectors now and then take an animal for a person, but neither does so steadily.
   bool IsSurelyAPerson(const Group& group) const {
+    const int64_t second = memory_.film().ticks_per_second();
     int64_t ticks = 0;
-    float score = 0;
-    bool has_body = memory_.observed().objects().empty();
+    std::vector<float> scores;
+    size_t on_a_body = 0;
     for (const int track : group.tracks) {
       ticks += faces_[track].end_ticks - faces_[track].start_ticks;
-      has_body |= on_a_body_.contains(track);
-      for (const int row : faces_[track].rows)
-        score = std::max(score, memory_.observed().faces(row).score());
+      for (const int row : faces_[track].rows) {
+        const FaceSighting& face = memory_.observed().faces(row);
+        scores.push_back(face.score());
+        const auto body = std::ranges::lower_bound(body_ticks_[track], face.ticks() - second);
+        on_a_body += body != body_ticks_[track].end() && *body <= face.ticks() + second ? 1 : 0;
+      }
     }
-    return has_body && score >= kSureScore && SecondsOf(memory_.film(), ticks) >= kLeastSeconds;
+    std::ranges::sort(scores);
+    if (ticks < kLeastSeconds * second) return false;
+    if (scores.back() >= kSureScore && 2 * on_a_body > scores.size()) return true;
+    return scores[scores.size() / 2] >= kUsualScore &&
+           (on_a_body > 0 || memory_.observed().objects().empty());
   }
 
   // Of two faces that are seen together under one name, the worse fit loses it.
@@ -131,9 +139,9 @@ class Identifier {
 
   const std::vector<Reference>& references_;
   std::vector<PersonTrack>& faces_;
+  const std::vector<std::vector<int64_t>>& body_ticks_;
   Memory& memory_;
   float threshold_;
-  std::set<int> on_a_body_;
   // Each track's similarity to its group.
   std::map<int, float> fit_;
 };

@@ -131,6 +131,7 @@ void JoinFacesToBodies(const Memory& memory, Tracks& tracks) {
       pictures[observed.objects(row).ticks()].emplace_back(track, BoxOf(observed.objects(row)));
   }
   tracks.faces_of_body.resize(tracks.bodies.size());
+  tracks.body_ticks_of_face.resize(tracks.faces.size());
   for (const auto& [ticks, bodies] : pictures) {
     // The search at or after the picture is in its shot more often than the one before.
     const auto search = std::ranges::lower_bound(searches, ticks);
@@ -142,8 +143,9 @@ void JoinFacesToBodies(const Memory& memory, Tracks& tracks) {
     });
     for (size_t body = 0; body < bodies.size(); ++body) {
       if (partners[body] < 0) continue;
-      tracks.faces_of_body[bodies[body].first].push_back(
-          track_of_face[faces.begin() - observed.faces().begin() + partners[body]]);
+      const int face = track_of_face[faces.begin() - observed.faces().begin() + partners[body]];
+      tracks.faces_of_body[bodies[body].first].push_back(face);
+      tracks.body_ticks_of_face[face].push_back(ticks);
     }
   }
 }
@@ -155,7 +157,7 @@ bool Coincide(const PersonTrack& a, const PersonTrack& b) {
 }
 
 Tracks FollowPeople(const Memory& memory) {
-  Tracks tracks{FollowFaces(memory), FollowBodies(memory), {}};
+  Tracks tracks{FollowFaces(memory), FollowBodies(memory), {}, {}};
   JoinFacesToBodies(memory, tracks);
   return tracks;
 }

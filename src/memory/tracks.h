@@ -32,6 +32,8 @@ struct Tracks {
   std::vector<PersonTrack> bodies;
   // For each body, the face tracks that were seen on it.
   std::vector<std::vector<int>> faces_of_body;
+  // For each face, the times at which it was seen on a body, ascending.
+  std::vector<std::vector<int64_t>> body_ticks_of_face;
 };
 
 // Joins the sightings of each shot into tracks. It takes the whole film, so seams cannot matter.
