@@ -32,5 +32,7 @@ def inspect(archive: Path) -> Memory:
 
 def units_run(archives: Path) -> dict[str, int]:
     """By stage, in the latest job."""
-    counts: dict[str, int] = json.loads((archives / "status.json").read_text())["films"]["units_run"]
+    counts: dict[str, int] = json.loads((archives / "status.json").read_text())["films"][
+        "units_run"
+    ]
     return counts

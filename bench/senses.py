@@ -47,7 +47,9 @@ def judge_relinking(film: Path, archives: Path) -> list[bool]:
         analyze(film, archives, *STANDARD)
         units = units_run(archives)
         only_linked = "link" in units and not PICTURE_STAGES & units.keys()
-        met.append(judge_fact(f"only links after a new {path.suffix}", ", ".join(units), only_linked))
+        met.append(
+            judge_fact(f"only links after a new {path.suffix}", ", ".join(units), only_linked)
+        )
     return met
 
 
@@ -74,8 +76,12 @@ def bench_people(footage: Path, scratch: Path, rounds: int) -> bool:
     met = [
         *judge_people(memory, source / "truth"),
         judge_ratio("CPU time, to a plain decode", "s", pairs, "<= 10"),
-        judge("peak memory of a rank, in GiB", f"{max(peaks):.0f} MiB", [max(peaks) / 1024], "<= 1.5"),
-        judge_fact("the same archive on 1 and 3 ranks", f"{len(results)} distinct", len(results) == 1),
+        judge(
+            "peak memory of a rank, in GiB", f"{max(peaks):.0f} MiB", [max(peaks) / 1024], "<= 1.5"
+        ),
+        judge_fact(
+            "the same archive on 1 and 3 ranks", f"{len(results)} distinct", len(results) == 1
+        ),
         *judge_relinking(film, archives),
     ]
     show_weights(memory)
@@ -127,6 +133,8 @@ def bench_burnt_in(footage: Path, scratch: Path) -> bool:
         analyze(burnt, scratch / "archives", "--profile", "fast", "--ocr")
         lines = inspect(scratch / "archives" / f"{language}.h5")["lines"]
         score = score_lines([(one["start"], one["end"], one["text"]) for one in lines], subtitles)
-        met.append(judge_share(f"characters wrong, {language}", score.errors, score.characters, "<= 0.05"))
+        met.append(
+            judge_share(f"characters wrong, {language}", score.errors, score.characters, "<= 0.05")
+        )
         show("  cues found", f"{score.found} of {score.cues}, {score.false} false", "")
     return all(met)

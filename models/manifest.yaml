@@ -170,7 +170,7 @@
   hub: {repo: onnx-community/dinov2-small, revision: 8b1f705a3a7f6f062f6bdd21986c1583d3ef105d, file: onnx/model.onnx}
   sha256: f22797eabf810a75e41de68d378541ebea372122b25c4ce3ef25ff618250c20a
   size: 88532934
-  use: &dinov2 {width: 224, height: 224, mean: *imagenet_mean, deviation: *imagenet_deviation, dimensions: 384, threshold: 0.35}
+  use: &dinov2 {width: 224, height: 224, mean: *imagenet_mean, deviation: *imagenet_deviation, dimensions: 384, threshold: 0.5}
 
 - name: dinov2-small-export
   role: scenery

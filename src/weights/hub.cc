@@ -13,7 +13,8 @@
 namespace cineloom {
 namespace {
 
-constexpr double kSpareSeconds = 2;
+// Enough for a distant hub, and no great loss on a node whose firewall drops packets.
+constexpr double kSpareSeconds = 10;
 constexpr Patience kHaste{.attempts = 2,
                           .answer_seconds = kSpareSeconds,
                           .first_wait_seconds = 0.2,

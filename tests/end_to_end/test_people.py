@@ -73,7 +73,10 @@ def test_characters_and_speakers_match_the_labels(analysed, source):
     heard = score_speakers(memory, source / "truth/speakers.tsv")
     assert heard.right >= 0.8 * heard.lines
     assert heard.wrong <= 0.1 * heard.lines
-    assert (memory["lines"][0]["speaker"], memory["lines"][0]["speaker_basis"]) == ("Celia", "voice")
+    assert (memory["lines"][0]["speaker"], memory["lines"][0]["speaker_basis"]) == (
+        "Celia",
+        "voice",
+    )
 
 
 def test_a_character_who_never_speaks_can_be_cut(analysed, edits):

@@ -81,7 +81,9 @@ def test_animals_are_not_people(shared, models, archives, tmp_path):
 
 
 def test_voices_are_told_apart_and_words_heard(shared, models, archives, tmp_path):
-    call, reading = (shared / "footage/speech" / name for name in ("sample", "librispeech-1995-1837-0001"))
+    call, reading = (
+        shared / "footage/speech" / name for name in ("sample", "librispeech-1995-1837-0001")
+    )
     memory = analyze(make_film(call.with_suffix(".wav"), tmp_path), archives, models)
     right, total = score_voices(memory, call.with_suffix(".rttm"))
     assert right >= 0.85 * total
@@ -90,7 +92,9 @@ def test_voices_are_told_apart_and_words_heard(shared, models, archives, tmp_pat
     memory = analyze(make_film(reading.with_suffix(".wav"), tmp_path), archives, models)
     errors, words = score_words(memory, reading.with_suffix(".txt"))
     assert errors <= 0.15 * words
-    assert [(track["origin"], track["language"]) for track in memory["tracks"]] == [("speech", "en")]
+    assert [(track["origin"], track["language"]) for track in memory["tracks"]] == [
+        ("speech", "en")
+    ]
 
 
 def test_losing_the_subtitles_costs_only_a_transcript(shared, models, archives, tmp_path):

@@ -1,4 +1,5 @@
 #include <arpa/inet.h>
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -38,10 +39,8 @@ class DeadHubTest : public testing::Test {
     setenv(name, value.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
   }
 
-  void ExpectTheDefaultToGoOn(const std::string& cause, double most_seconds) const {
-    const double start = SteadySeconds();
+  void ExpectTheDefaultToGoOn(const std::string& cause) const {
     const Toolkit toolkit = ChooseToolkit({});
-    EXPECT_LT(SteadySeconds() - start, most_seconds);
     ASSERT_EQ(toolkit.lacks_size(), 4);
     for (const Lack& lack : toolkit.lacks()) {
       EXPECT_THAT(lack.text(), AllOf(HasSubstr(cause), HasSubstr("`cineloom models fetch`")));
@@ -53,12 +52,14 @@ class DeadHubTest : public testing::Test {
   int port = socket(AF_INET, SOCK_STREAM, 0);
 };
 
-TEST_F(DeadHubTest, OneThatIsDownCostsAMoment) { ExpectTheDefaultToGoOn("cannot be reached", 3); }
+TEST_F(DeadHubTest, OneThatIsDownIsPassedOver) { ExpectTheDefaultToGoOn("cannot be reached"); }
 
-// Four files are wanted, so a timeout for each would take eight seconds.
-TEST_F(DeadHubTest, OneThatIsSilentCostsOneShortTimeout) {
+TEST_F(DeadHubTest, OneThatIsSilentIsAskedOnlyOnce) {
   ASSERT_EQ(listen(port, 8), 0);
-  ExpectTheDefaultToGoOn("does not answer", 4);
+  ExpectTheDefaultToGoOn("does not answer");
+  fcntl(port, F_SETFL, O_NONBLOCK);
+  EXPECT_EQ(close(accept(port, nullptr, nullptr)), 0);
+  EXPECT_EQ(accept(port, nullptr, nullptr), -1);
 }
 
 }  // namespace
