@@ -127,7 +127,8 @@ std::string Remedy(const ToolkitRequest& request, const Wish& wish, const Obstac
 
 Toolkit ChooseToolkit(const ToolkitRequest& request) {
   std::vector<Wish> wishes = WishesOf(request);
-  if (!wishes.empty()) Shelf(request.folders).CheckFolders();
+  // Otherwise a folder that is not there is one more reason for a Lack, whose text names it.
+  if (std::ranges::any_of(wishes, &Wish::required)) Shelf(request.folders).CheckFolders();
   // Required roles go first: if one is missing, nothing else is worth fetching.
   std::ranges::stable_partition(wishes, &Wish::required);
   Chooser chooser(request, /*may_fetch=*/request.folders.empty() && !wishes.empty());

@@ -30,6 +30,10 @@ Memory Sample() {
     characters { name: "Bo" aliases: ["B", "Boris"] }
   )",
                                                             &memory));
+  Observed& observed = *memory.mutable_observed();
+  observed.mutable_likeness()->set_face(0.4F);
+  observed.add_faces()->add_embedding(1);
+  observed.add_faces()->set_ticks(40);
   return memory;
 }
 

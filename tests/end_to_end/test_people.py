@@ -139,7 +139,7 @@ def test_damaged_corrections_are_reported_and_kept(study):
 
 
 def test_a_run_without_weights_forgets_nothing(study):
-    before = inspect(study.archive)
+    before = study.analyze()
     for profile in ("--profile=fast", "--threads=1"):
         after = study.analyze(profile)
         assert "watch" not in units_run(study.archives)

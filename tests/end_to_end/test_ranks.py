@@ -161,7 +161,8 @@ def test_two_jobs_on_one_folder_take_turns(slow, archives):
     film, reference = slow
     with started("analyze", film, "--out", archives, *ONE_THREAD) as first:
         wait_until(lambda: watched_ranges(archives) >= 1, first)
-        assert "1 already done" in cineloom("analyze", film, "--out", archives).stdout
+        second = cineloom("analyze", film, "--out", archives, *ONE_THREAD)
+        assert "1 already done" in second.stdout
         assert first.wait() == 0
     assert corpus_data(archives) == corpus_data(reference)
 
