@@ -156,8 +156,9 @@ TEST_F(ToolkitTest, TheCacheTakesNoOtherFileForTheHubs) {
   EXPECT_THAT(toolkit.lacks(1).text(), HasSubstr("HF_HUB_OFFLINE"));
 }
 
-TEST_F(ToolkitTest, AMistypedFolderIsAnErrorEvenForTheDefault) {
-  EXPECT_THAT(ErrorFrom([&] { ChooseToolkit({"", {own.path() / "typo"}, {}}); }),
+TEST_F(ToolkitTest, AMistypedFolderIsNamed) {
+  EXPECT_THAT(ChooseToolkit({"", {own.path() / "typo"}, {}}).lacks(0).text(), HasSubstr("typo"));
+  EXPECT_THAT(ErrorFrom([&] { ChooseToolkit({"standard", {own.path() / "typo"}, {}}); }),
               HasSubstr("there is no folder"));
 }
 
