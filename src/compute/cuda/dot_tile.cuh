@@ -40,9 +40,10 @@ inline constexpr int kTeamRows = 4;
 inline constexpr int kTeamsAlongRows = 4;
 inline constexpr int kTileQueries = kWarpSize / kTeamsAlongRows;
 inline constexpr int kTileRows = kTeamsAlongRows * kTeamRows;
-inline constexpr int kTileWarps = 8;
+// The blocks of a kernel that calls DotTile, and how many of them share a multiprocessor.
+inline constexpr int kTileWarps = 4;
 inline constexpr int kTileThreads = kTileWarps * kWarpSize;
-inline constexpr int kTileBlocks = 2;
+inline constexpr int kTileBlocks = 3;
 inline constexpr unsigned kWholeWarp = 0xFFFFFFFF;
 
 // The thread's results are for this query of the tile, and for kTeamRows rows from this one.
@@ -88,21 +89,39 @@ __device__ std::array<float, kTeamRows> DotTile(const Vectors& queries, int firs
   for (int r = 0; r < kTeamRows; ++r)
     row_values[r] = vector(table, first_row + FirstRowInTile() + r);
 
-  float4 sums[kTeamSize][kTeamRows] = {};
-#pragma unroll 1
-  for (int i = member * 4; i < table.dimensions; i += kDotLanes) {
-    float4 a[kTeamSize];
+  struct Step {
+    float4 queries[kTeamSize];
+    float4 rows[kTeamRows];
+  };
+  const auto load = [&](int i, Step& step) {
+    if (i >= table.dimensions) return;
     for (int q = 0; q < kTeamSize; ++q)
-      a[q] = LoadFour<kAligned>(query_values[q], i, table.dimensions);
+      step.queries[q] = LoadFour<kAligned>(query_values[q], i, table.dimensions);
+    for (int r = 0; r < kTeamRows; ++r)
+      step.rows[r] = LoadFour<kAligned>(row_values[r], i, table.dimensions);
+  };
+  float4 sums[kTeamSize][kTeamRows] = {};
+  const auto add = [&](int i, const Step& step) {
+    if (i >= table.dimensions) return;
     for (int r = 0; r < kTeamRows; ++r) {
-      const float4 b = LoadFour<kAligned>(row_values[r], i, table.dimensions);
       for (int q = 0; q < kTeamSize; ++q) {
-        sums[q][r].x += a[q].x * b.x;
-        sums[q][r].y += a[q].y * b.y;
-        sums[q][r].z += a[q].z * b.z;
-        sums[q][r].w += a[q].w * b.w;
+        sums[q][r].x += step.queries[q].x * step.rows[r].x;
+        sums[q][r].y += step.queries[q].y * step.rows[r].y;
+        sums[q][r].z += step.queries[q].z * step.rows[r].z;
+        sums[q][r].w += step.queries[q].w * step.rows[r].w;
       }
     }
+  };
+  // Few warps fit beside so many sums, so each hides its own waits: it loads a step ahead.
+  Step even{};
+  Step odd{};
+  load(member * 4, even);
+#pragma unroll 1
+  for (int i = member * 4; i < table.dimensions; i += 2 * kDotLanes) {
+    load(i + kDotLanes, odd);
+    add(i, even);
+    load(i + 2 * kDotLanes, even);
+    add(i + kDotLanes, odd);
   }
 
   // FoldLanes, with its first two steps between threads.
