@@ -96,7 +96,7 @@ def comparable(texts: Iterable[str]) -> str:
     return re.sub(f"(?<={CHINESE}) | (?={CHINESE})", "", text)
 
 
-def edit_distance(a: str, b: str) -> int:
+def edit_distance(a: Sequence[str], b: Sequence[str]) -> int:
     row = list(range(len(b) + 1))
     for i, letter in enumerate(a, 1):
         above, row = row, [i]

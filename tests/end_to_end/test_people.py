@@ -1,4 +1,4 @@
-"""Characters and speakers, with real weights. The films are analysed once, so one worker runs all."""
+"""Characters and speakers, with real weights. One worker runs all, as they share an analysis."""
 
 import json
 import shutil
