@@ -21,4 +21,8 @@ function(cineloom_layer name)
     target_link_libraries(cineloom_${name} PUBLIC cineloom_${layer})
   endforeach()
   target_link_libraries(cineloom_${name} PRIVATE fmt::fmt ${arg_LINKS})
+  # HDF5 defines macros that change the system's headers.
+  if(schema IN_LIST arg_USES AND NOT HighFive::HighFive IN_LIST arg_LINKS)
+    cineloom_use_precompiled(cineloom_${name} source_headers)
+  endif()
 endfunction()

@@ -4,6 +4,7 @@ protobuf_generate(TARGET cineloom_schema IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR}
 target_include_directories(cineloom_schema SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(cineloom_schema PUBLIC protobuf::libprotobuf)
 
+cineloom_precompiled(source_headers)
 cineloom_layer(base LINKS PkgConfig::xxhash Threads::Threads)
 cineloom_layer(text USES base LINKS ICU::uc ICU::i18n PkgConfig::uchardet)
 cineloom_layer(archive USES base schema text LINKS HighFive::HighFive)

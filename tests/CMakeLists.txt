@@ -6,6 +6,8 @@ cineloom_compile_options(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC cineloom_base fmt::fmt GTest::gmock_main)
 
+cineloom_precompiled(test_headers HEADERS <gmock/gmock.h> LINKS GTest::gmock)
+
 # One program for each folder of src/ that has tests here.
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cc)
 list(TRANSFORM tests REPLACE "/.*" "" OUTPUT_VARIABLE layers)
@@ -15,6 +17,7 @@ foreach(layer IN LISTS layers)
   add_executable(${layer}_test ${sources})
   cineloom_compile_options(${layer}_test)
   target_link_libraries(${layer}_test PRIVATE cineloom_${layer} test_support)
+  cineloom_use_precompiled(${layer}_test test_headers)
   gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 target_link_libraries(subtitles_test PRIVATE nlohmann_json::nlohmann_json)

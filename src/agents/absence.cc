@@ -79,11 +79,15 @@ void RequireEvidence(const Request& request, const Films& films) {
           return character && film->CanPlace(*character, request.spoken);
         });
       })) {
-    fail(
-        fmt::format("nothing says who speaks or appears there in {}; give the cast pictures, name "
-                    "people with `cineloom name`, or add subtitles with <v Name> tags or "
-                    "NAME.descriptions.vtt, and analyse the film again with the profile standard",
-                    ListFilms(films)));
+    fail(fmt::format(
+        fmt::runtime(request.spoken
+                         ? "nothing says which lines of {} are that character's; add subtitles "
+                           "with <v Name> tags and analyse the film again, or merge their voice "
+                           "into them with `cineloom name`"
+                         : "nothing says where that character is in {}; give the cast their "
+                           "picture and analyse the film with the profile standard, name them with "
+                           "`cineloom name`, or add NAME.descriptions.vtt"),
+        ListFilms(films)));
   }
 }
 

@@ -223,7 +223,8 @@ std::optional<int> FilmIndex::CharacterNamed(const Keys& name) const {
 
 bool FilmIndex::CanPlace(int character, bool speaking) const {
   if (has_speaker_tags_ || speakers_.contains(character)) return true;
-  return !speaking && (has_descriptions_ || seen_.contains(character));
+  const bool sought = memory_->characters(character).faces_size() > 0 && !seen_.empty();
+  return !speaking && (has_descriptions_ || sought || IsSeen(character));
 }
 
 std::vector<FilmIndex::Hit> FilmIndex::FindCharacter(int character) const {

@@ -86,6 +86,7 @@ class FilmIndex {
   // The number by which entries hold the word; -1 if none does.
   int WordId(const std::string& key) const;
   std::optional<int> CharacterNamed(const Keys& name) const;
+  bool IsSeen(int character) const { return seen_.contains(character); }
   // Whether anything says where the character is, or with `speaking`, which lines are theirs.
   bool CanPlace(int character, bool speaking) const;
   // The entries that the character speaks, is seen or is named in.

@@ -61,7 +61,14 @@ class Searcher {
     std::set<int> anchors;
     for (const Sought& sought : sought_) {
       if (sought.term->IsCharacter() && words_ > 0) continue;
-      for (const Hit& hit : sought.hits) anchors.insert(hit.entry);
+      // Who is in a shot is better known from the picture than from who speaks over it.
+      const bool by_sight = sought.character && film_.IsSeen(*sought.character) &&
+                            !request_.spoken && request_.extent == Request::Extent::kShots;
+      for (const Hit& hit : sought.hits) {
+        const Entry::Kind kind = film_.entries()[hit.entry].kind;
+        if (!by_sight || kind == Entry::Kind::kAppearance || kind == Entry::Kind::kDescription)
+          anchors.insert(hit.entry);
+      }
     }
     std::vector<Match> matches;
     matches.reserve(anchors.size());

@@ -125,11 +125,9 @@ void MergeCharacter(int from, int into, Memory& memory) {
 
 void RenameCharacter(int character, std::string_view name, Memory& memory) {
   Character& renamed = *memory.mutable_characters(character);
-  const std::string old = renamed.name();
   renamed.set_name(name);
   auto& aliases = *renamed.mutable_aliases();
-  aliases.erase(std::remove(aliases.begin(), aliases.end(), name), aliases.end());
-  if (renamed.origin() == Character::LISTED) AddAlias(old, renamed);
+  aliases.erase(std::ranges::remove(aliases, name).begin(), aliases.end());
 }
 
 }  // namespace cineloom

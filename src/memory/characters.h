@@ -24,7 +24,7 @@ void LabelStrangers(Memory& memory);
 // Gives all that is `from`'s to `into`, and removes its row. Its names become aliases.
 void MergeCharacter(int from, int into, Memory& memory);
 
-// A name from the cast or the subtitles stays as an alias.
+// The old name is set free, so that two can be swapped.
 void RenameCharacter(int character, std::string_view name, Memory& memory);
 
 }  // namespace cineloom

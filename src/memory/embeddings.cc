@@ -72,7 +72,6 @@ void BestMatch::Offer(int candidate, float similarity) {
 }
 
 int BestMatch::Sure(float threshold) const {
-  constexpr float kLeastLead = 0.05F;
   return first_ >= threshold && first_ - second_ >= kLeastLead ? best_ : -1;
 }
 

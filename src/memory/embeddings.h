@@ -22,6 +22,8 @@ Embedding Normalised(Embedding sum);
 // Finds the best of several candidates, each of which may be offered many times.
 class BestMatch {
  public:
+  static constexpr float kLeastLead = 0.05F;
+
   void Offer(int candidate, float similarity);
 
   // -1 unless the best reaches `threshold` and is clearly ahead of the next.

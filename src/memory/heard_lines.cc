@@ -56,13 +56,13 @@ Embedding VoiceOf(const Line& line, const std::vector<const Line*>& others,
 // Counts of the searches for faces that fell in the line's speech.
 struct Mouth {
   int appearance = 0;
+  int seen = 0;
   int read = 0;
   int talking = 0;
 };
 
-int TalkerOf(const Line& line, const Memory& memory) {
+void WatchMouths(const Line& line, const Memory& memory, HeardLine& heard) {
   const Observed& observed = memory.observed();
-  if (observed.lips().empty()) return -1;
   const auto speech = During(line, observed.speech());
   const auto is_spoken = [&](int64_t ticks) {
     return ticks >= line.start_ticks() && ticks < line.end_ticks() &&
@@ -88,17 +88,22 @@ int TalkerOf(const Line& line, const Memory& memory) {
     Mouth& mouth = mouths[one->character() >= 0 ? one->character() : -1 - index];
     mouth.appearance = index;
     for (const int row : one->faces()) {
-      if (std::isnan(observed.lips(row)) || !is_spoken(observed.faces(row).ticks())) continue;
+      if (!is_spoken(observed.faces(row).ticks())) continue;
+      ++mouth.seen;
+      if (observed.lips().empty() || std::isnan(observed.lips(row))) continue;
       ++mouth.read;
       mouth.talking += observed.lips(row) >= 0 ? 1 : 0;
     }
+  }
+  for (const auto& [owner, mouth] : mouths) {
+    if (2 * (mouth.read - mouth.talking) < mouth.seen) heard.suspects.push_back(mouth.appearance);
   }
   std::erase_if(mouths, [&](const auto& entry) {
     const Mouth& mouth = entry.second;
     return mouth.talking < std::clamp<int64_t>(spoken, 1, 2) || 2 * mouth.talking < mouth.read ||
            3 * mouth.talking < spoken;
   });
-  return mouths.size() == 1 ? mouths.begin()->second.appearance : -1;
+  if (mouths.size() == 1) heard.talker = mouths.begin()->second.appearance;
 }
 
 }  // namespace
@@ -110,9 +115,11 @@ std::vector<HeardLine> HearLines(const Memory& memory) {
     int64_t ticks = 0;
     for (const Speech& speech : During(line, memory.observed().speech()))
       ticks += SharedTicks(line, speech);
-    lines.push_back({static_cast<float>(SecondsOf(memory.film(), ticks)),
-                     VoiceOf(line, overlaps[lines.size()], memory.observed()),
-                     TalkerOf(line, memory)});
+    HeardLine heard;
+    heard.seconds = static_cast<float>(SecondsOf(memory.film(), ticks));
+    heard.voice = VoiceOf(line, overlaps[lines.size()], memory.observed());
+    WatchMouths(line, memory, heard);
+    lines.push_back(std::move(heard));
   }
   return lines;
 }

@@ -17,6 +17,8 @@ struct HeardLine {
   // The row of Memory.appearances whose face talks, if speech is heard and exactly one does; else
   // -1.
   int talker = -1;
+  // The rows whose faces are in view and not seen to be silent.
+  std::vector<int> suspects;
 };
 
 // One for each of Memory.lines.

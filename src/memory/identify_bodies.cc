@@ -43,15 +43,25 @@ bool ShowsAnotherFace(const Memory& memory, const PersonTrack& face, int charact
 
 void MatchWithin(const Event& event, const Memory& memory, Tracks& tracks) {
   const auto bodies = InShots(tracks.bodies, event.first_shot(), event.shot_count());
-  std::vector<const PersonTrack*> anchors;
+  // In uniforms or in the dark everybody looks alike. Those seen beside an anchor show how much,
+  // and a match must do better than they.
+  std::vector<std::pair<const PersonTrack*, float>> anchors;
   for (const PersonTrack& body : bodies) {
-    if (body.character >= 0) anchors.push_back(&body);
+    if (body.character < 0) continue;
+    float others = -1;
+    for (const PersonTrack& other : InShots(tracks.bodies, body.shot, 1)) {
+      if (&other != &body && Coincide(body, other))
+        others = std::max(others, Similarity(body.print, other.print));
+    }
+    anchors.emplace_back(&body, others);
   }
   for (PersonTrack& body : bodies) {
     if (body.character >= 0) continue;
     BestMatch best;
-    for (const PersonTrack* anchor : anchors)
-      best.Offer(anchor->character, Similarity(body.print, anchor->print));
+    for (const auto& [anchor, others] : anchors) {
+      const float similarity = Similarity(body.print, anchor->print);
+      if (similarity >= others + BestMatch::kLeastLead) best.Offer(anchor->character, similarity);
+    }
     const int character = best.Sure(memory.observed().likeness().body());
     if (character < 0 || IsElsewhere(character, body, tracks.bodies) ||
         IsElsewhere(character, body, tracks.faces)) {

@@ -12,6 +12,9 @@ namespace {
 constexpr float kSureScore = 0.9F;
 // Most views of a well-lit human face score above this.
 constexpr float kUsualScore = 0.87F;
+// Without a body, a face below these joins no group, and matches no picture.
+constexpr float kCredibleScore = 0.85F;
+constexpr float kDoubtfulScore = 0.75F;
 constexpr int64_t kLeastSeconds = 1;
 
 struct Group {
@@ -33,7 +36,7 @@ class Identifier {
   void Run() {
     std::vector<Group> groups;
     for (int track = 0; track < std::ssize(faces_); ++track) {
-      if (faces_[track].weight > 0)
+      if (faces_[track].weight > 0 && IsCredible(track))
         groups.push_back({{track}, faces_[track].print, faces_[track].weight});
     }
     // Names are given to whole groups, so that one false match cannot name a stranger's every
@@ -51,10 +54,26 @@ class Identifier {
         fit_[track] = Similarity(faces_[track].print, group.print);
       }
     }
+    for (int track = 0; track < std::ssize(faces_); ++track) {
+      if (!IsCredible(track) && BestScore(track) >= kDoubtfulScore)
+        faces_[track].character = Match(faces_[track].print);
+    }
     ForgetDoubles();
   }
 
  private:
+  float BestScore(int track) const {
+    float score = 0;
+    for (const int row : faces_[track].rows)
+      score = std::max(score, memory_.observed().faces(row).score());
+    return score;
+  }
+
+  // Patterns that pass for faces have embeddings like each other's, and like those of blurred
+  // faces. In a group, they would draw one another in.
+  bool IsCredible(int track) const {
+    return BestScore(track) >= kCredibleScore || !body_ticks_[track].empty();
+  }
   std::vector<Group> Join(const std::vector<Group>& parts) const {
     std::vector<ClusterItem> items;
     items.reserve(parts.size());

@@ -20,17 +20,19 @@ int TalkerOf(const HeardLine& line, const Memory& memory) {
 void NameFacesByTags(const HeardLines& heard, Memory& memory) {
   for (int person = memory.characters_size() - 1; person >= 0; --person) {
     if (memory.characters(person).origin() != Character::FOUND) continue;
-    std::map<int, int> tags;
-    int total = 0;
+    std::map<int, float> tags;
+    float total = 0;
     for (int line = 0; line < memory.lines_size(); ++line) {
       const int tag = memory.lines(line).character();
       if (tag < 0 || TalkerOf(heard[line], memory) != person) continue;
-      ++tags[tag];
-      ++total;
+      tags[tag] += heard[line].seconds;
+      total += heard[line].seconds;
     }
-    for (const auto& [tag, count] : tags) {
-      if (4 * count < 3 * total || !memory.characters(tag).face_print().empty()) continue;
-      if (count > 1) MergeCharacter(person, tag, memory);
+    constexpr float kLeastSeconds = 2;
+    for (const auto& [tag, seconds] : tags) {
+      if (seconds >= std::max(kLeastSeconds, 0.75F * total) &&
+          memory.characters(tag).face_print().empty())
+        MergeCharacter(person, tag, memory);
     }
   }
 }
@@ -80,12 +82,19 @@ void MatchVoices(const HeardLines& heard, Memory& memory) {
 }
 
 // As a narrator is. One or two stray lines may well be a known character's, shouted or whispered.
-bool IsStranger(const Voice& voice, const Memory& memory) {
+bool IsStranger(const Voice& voice, const HeardLines& heard, const Memory& memory) {
   constexpr size_t kLeastLines = 3;
   constexpr float kLeastSeconds = 5;
+  const auto is_named = [&](int line) { return memory.lines(line).character() >= 0; };
+  const auto may_be_in_view = [&](int line) {
+    return std::ranges::any_of(heard[line].suspects, [&](int appearance) {
+      const int character = memory.appearances(appearance).character();
+      return character >= 0 && memory.characters(character).voice_print().empty();
+    });
+  };
   return voice.lines.size() >= kLeastLines && voice.seconds >= kLeastSeconds &&
-         std::ranges::all_of(voice.lines,
-                             [&](int line) { return memory.lines(line).character() < 0; });
+         std::ranges::none_of(voice.lines, is_named) &&
+         3 * std::ranges::count_if(voice.lines, may_be_in_view) < std::ssize(voice.lines);
 }
 
 }  // namespace
@@ -105,7 +114,7 @@ void NameSpeakers(Memory& memory) {
   for (const Voice& voice : GroupVoices(heard, memory.observed().likeness().voice())) {
     ++number;
     for (const int line : voice.lines) memory.mutable_lines(line)->set_voice(number);
-    if (!IsStranger(voice, memory)) continue;
+    if (!IsStranger(voice, heard, memory)) continue;
     for (const int line : voice.lines)
       SetSpeaker(memory.characters_size(), Line::VOICE, *memory.mutable_lines(line));
     Character& stranger = *memory.add_characters();

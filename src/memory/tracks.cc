@@ -124,8 +124,11 @@ void JoinFacesToBodies(const Memory& memory, Tracks& tracks) {
   for (int track = 0; track < std::ssize(tracks.faces); ++track) {
     for (const int row : tracks.faces[track].rows) track_of_face[row] = track;
   }
-  // The body track and box of each person in each picture.
-  std::map<int64_t, std::vector<std::pair<int, Box>>> pictures;
+  struct Body {
+    int track = 0;
+    Box box;
+  };
+  std::map<int64_t, std::vector<Body>> pictures;
   for (int track = 0; track < std::ssize(tracks.bodies); ++track) {
     for (const int row : tracks.bodies[track].rows)
       pictures[observed.objects(row).ticks()].emplace_back(track, BoxOf(observed.objects(row)));
@@ -139,12 +142,12 @@ void JoinFacesToBodies(const Memory& memory, Tracks& tracks) {
     const auto faces =
         std::ranges::equal_range(observed.faces(), *search, {}, &FaceSighting::ticks);
     const std::vector<int> partners = PairUp(bodies.size(), faces.size(), [&](int body, int face) {
-      return Wears(bodies[body].second, BoxOf(faces[face]));
+      return Wears(bodies[body].box, BoxOf(faces[face]));
     });
     for (size_t body = 0; body < bodies.size(); ++body) {
       if (partners[body] < 0) continue;
       const int face = track_of_face[faces.begin() - observed.faces().begin() + partners[body]];
-      tracks.faces_of_body[bodies[body].first].push_back(face);
+      tracks.faces_of_body[bodies[body].track].push_back(face);
       tracks.body_ticks_of_face[face].push_back(ticks);
     }
   }

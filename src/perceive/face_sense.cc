@@ -20,8 +20,7 @@ namespace {
 constexpr size_t kMostFaces = 12;
 constexpr size_t kMostMouths = 6;
 // In pixels of height. Smaller faces all look alike.
-constexpr float kSmallestFace = 24;
-constexpr float kSmallestReadableFace = 32;
+constexpr float kSmallestFace = 20;
 constexpr int64_t kSecondsPerEmbedding = 1;
 
 float QualityOf(const Face& face) {
@@ -116,7 +115,7 @@ class FaceSense : public PictureSense {
 
   static void AddStride(const Trail& trail, const Box& to,
                         std::vector<LipReader::Stride>& strides) {
-    if (strides.size() < kMostMouths && to.height >= kSmallestReadableFace)
+    if (strides.size() < kMostMouths && to.height >= kSmallestFace)
       strides.push_back({trail.id, trail.box, to});
   }
 

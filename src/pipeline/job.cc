@@ -77,8 +77,7 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
   std::vector<FoundFilm> films;
   if (analyses) {
     films = FindFilms(spec.films);
-    spec.toolkit = ChooseToolkit(spec.weights);
-    CheckToolkit(spec.toolkit);
+    spec.toolkit = ChooseToolkit(spec.weights, CheckModel);
     std::ranges::copy(DescribeToolkit(spec.toolkit), std::back_inserter(spec.notes));
   } else {
     RequireArchives(spec.archives);
@@ -91,6 +90,7 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
 
   JobReport report;
   report.notes = spec.notes;
+  for (const Lack& lack : spec.toolkit.lacks()) report.lacks.push_back(lack.text());
   const auto write_status = [&](std::string_view state) {
     for (const OutputFolder& output : outputs) output.WriteStatus(FormatStatus(report, state));
   };

@@ -67,7 +67,12 @@ std::string NameCharacter(const fs::path& archives, const std::string& film,
   if (!from) FailToFind(old_name, memory);
   const std::optional<int> into = FindCharacter(memory, name);
   // A label of the user's own could clash with those of a later analysis.
-  if (!into && IsLabel(name)) FailToFind(name, memory);
+  if (!into && IsLabel(name)) {
+    Fail(
+        fmt::format("nobody is {}, and only an analysis gives such labels; to take a name back, "
+                    "remove its line from {} and analyse again",
+                    QuoteValue(name), Printable(CorrectionsPath(path))));
+  }
   const bool merges = into && into != from;
   const Correction correction{PointAt(memory, *from),
                               merges ? PointAt(memory, *into) : Pointer{name, {}}};

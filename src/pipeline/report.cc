@@ -100,6 +100,7 @@ bool JobReport::HasFailures() const {
 std::string FormatSummary(const JobReport& report) {
   std::string text;
   if (report.films) text += PhaseSummary(*report.films, "film");
+  for (const std::string& lack : report.lacks) text += fmt::format("  warning: {}\n", lack);
   if (report.edits) text += PhaseSummary(*report.edits, "edit");
   if (report.stopped) text += "Stopped by a signal. Run the same command to go on.\n";
   return text;

@@ -41,6 +41,8 @@ struct JobReport {
   std::optional<PhaseReport> films;
   std::optional<PhaseReport> edits;
   std::vector<std::string> notes;
+  // The notes that say what senses went without weights.
+  std::vector<std::string> lacks;
   bool stopped = false;
 
   bool HasFailures() const;

@@ -79,9 +79,7 @@ void Forget(const Sense& sense, Memory& memory) {
                                           Observed::descriptor()->FindFieldByNumber(table));
   }
   auto& layers = *memory.mutable_provenance();
-  layers.erase(std::remove_if(layers.begin(), layers.end(),
-                              [&](const Layer& layer) { return layer.sense() == sense.name; }),
-               layers.end());
+  layers.erase(std::ranges::remove(layers, sense.name, &Layer::sense).begin(), layers.end());
 }
 
 }  // namespace
@@ -133,6 +131,8 @@ std::vector<std::string> MissingSenses(const std::string& fingerprint, const Too
     const std::optional<Layer> layer = SenseLayer(name, fingerprint, toolkit);
     return layer && HasLayer(old, *layer);
   };
+  // A user who leaves out --profile has not asked to undo what `full` found.
+  const bool keeps_all = toolkit.by_default() && StoredLayer(kCutsSense, old) != nullptr;
   bool decodes = !HasLayer(old, WatchLayer(fingerprint));
   for (const Sense& sense : Senses()) {
     if (!SenseLayer(sense.name, fingerprint, toolkit)) continue;
@@ -141,7 +141,9 @@ std::vector<std::string> MissingSenses(const std::string& fingerprint, const Too
     const bool richer = std::ranges::any_of(sense.roles, [&](const std::string& role) {
       return ModelFor(toolkit, role) == nullptr && HasUsedRole(role, old);
     });
-    if (!new_faces && (is_current(sense.name) || richer)) continue;
+    const Layer* stored = StoredLayer(sense.name, old);
+    const bool kept = keeps_all && stored != nullptr && stored->version() == sense.version;
+    if (!new_faces && (is_current(sense.name) || richer || kept)) continue;
     if (sense.name == kTranscriptSense && has_subtitles()) continue;
     if (sense.name == kLipsSense && !new_faces) {
       if (!is_current(kFacesSense)) continue;

@@ -28,7 +28,7 @@ inline constexpr std::string_view kTextSense = "text";
 inline constexpr std::string_view kCutsSense = "cuts";
 
 // Nothing if the toolkit has no models for it.
-std::optional<Layer> SenseLayer(std::string_view sense, const std::string& fingerprint,
+std::optional<Layer> SenseLayer(std::string_view name, const std::string& fingerprint,
                                 const Toolkit& toolkit);
 
 // Null if the memory has none.

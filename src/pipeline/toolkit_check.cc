@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
+
 #include "networks/lr_asd.h"
 #include "networks/picture_embedder.h"
 #include "networks/text_detector.h"
@@ -20,24 +22,20 @@ namespace {
 
 template <typename Wrapper>
 void Load(const Model& model) {
-  if (!model.path().empty()) const Wrapper loaded(model);
+  const Wrapper loaded(model);
 }
 
 }  // namespace
 
-void CheckToolkit(const Toolkit& toolkit) {
-  Load<VoiceDetector>(toolkit.voice_activity());
-  Load<VoiceEmbedder>(toolkit.voiceprint());
-  Load<Transcriber>(toolkit.speech_to_text());
-  Load<YuNet>(toolkit.face_detection());
-  Load<PictureEmbedder>(toolkit.face_recognition());
-  Load<LrAsd>(toolkit.lip_activity());
-  Load<YoloX>(toolkit.object_detection());
-  Load<PictureEmbedder>(toolkit.body_recognition());
-  Load<PictureEmbedder>(toolkit.scenery());
-  Load<TextDetector>(toolkit.text_detection());
-  Load<TextRecognizer>(toolkit.text_recognition());
-  Load<TransNet>(toolkit.shot_detection());
+void CheckModel(const std::string& role, const Model& model) {
+  static const std::map<std::string, void (*)(const Model&)> loaders{
+      {"voice_activity", Load<VoiceDetector>},     {"voiceprint", Load<VoiceEmbedder>},
+      {"speech_to_text", Load<Transcriber>},       {"face_detection", Load<YuNet>},
+      {"face_recognition", Load<PictureEmbedder>}, {"lip_activity", Load<LrAsd>},
+      {"object_detection", Load<YoloX>},           {"body_recognition", Load<PictureEmbedder>},
+      {"scenery", Load<PictureEmbedder>},          {"text_detection", Load<TextDetector>},
+      {"text_recognition", Load<TextRecognizer>},  {"shot_detection", Load<TransNet>}};
+  loaders.at(role)(model);
 }
 
 std::vector<std::string> DescribeToolkit(const Toolkit& toolkit) {

@@ -5,11 +5,12 @@
 
 namespace cineloom {
 
+class Model;
 class Toolkit;
 
-// Loads every model, so that a wrong file fails the job before it starts rather than each film in
+// Loads the model, so that a wrong file is found before the job starts rather than by each film in
 // turn. Throws Error(kUsage).
-void CheckToolkit(const Toolkit& toolkit);
+void CheckModel(const std::string& role, const Model& model);
 
 // What was chosen and what is missing, a line each.
 std::vector<std::string> DescribeToolkit(const Toolkit& toolkit);

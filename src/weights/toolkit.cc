@@ -55,10 +55,11 @@ const KnownModel* ToFetch(const Wish& wish) {
 
 class Chooser {
  public:
-  Chooser(const ToolkitRequest& request, bool may_fetch)
-      : request_(request), shelf_(request.folders) {
+  Chooser(const ToolkitRequest& request, bool may_fetch, ModelCheck check = {})
+      : request_(request), check_(std::move(check)), shelf_(request.folders) {
     const Profile& profile = ProfileNamed(request.profile);
     toolkit_.set_profile(profile.name);
+    toolkit_.set_by_default(request.profile.empty() && request.models.empty());
     toolkit_.set_face_searches_per_second(profile.face_searches_per_second);
     toolkit_.set_face_search_side(profile.face_search_side);
     if (may_fetch) hub_.emplace();
@@ -94,7 +95,14 @@ class Chooser {
 
  private:
   bool Take(const KnownModel& known, std::optional<Obstacle>& obstacle) {
-    const Finding finding = shelf_.Find(known);
+    Finding finding = shelf_.Find(known);
+    try {
+      if (finding.model && check_) check_(known.role, *finding.model);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kUsage) throw;
+      finding.faults.emplace_back(error.what());
+      finding.model.reset();
+    }
     for (const std::string& fault : finding.faults) Log(fault + ", so it is not used");
     if (!obstacle && !finding.faults.empty()) obstacle = {finding.faults.front(), ""};
     if (!finding.model) return false;
@@ -105,6 +113,8 @@ class Chooser {
   }
 
   Obstacle Absence(const KnownModel& known) const {
+    if (!request_.folders.empty() && std::ranges::none_of(request_.folders, IsFolder))
+      return {"there is no folder " + FolderList(request_), ""};
     const std::string& file = known.files.front().name;
     const std::string place = request_.folders.empty() ? "the cache" : FolderList(request_);
     return {fmt::format("{} is not in {}{}", file, place, known.OnHub() ? "" : " or on the hub"),
@@ -112,6 +122,7 @@ class Chooser {
   }
 
   const ToolkitRequest& request_;
+  ModelCheck check_;
   Shelf shelf_;
   std::optional<Hub> hub_;
   Toolkit toolkit_;
@@ -125,13 +136,13 @@ std::string Remedy(const ToolkitRequest& request, const Wish& wish, const Obstac
 
 }  // namespace
 
-Toolkit ChooseToolkit(const ToolkitRequest& request) {
+Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
   std::vector<Wish> wishes = WishesOf(request);
   // Otherwise a folder that is not there is one more reason for a Lack, whose text names it.
   if (std::ranges::any_of(wishes, &Wish::required)) Shelf(request.folders).CheckFolders();
   // Required roles go first: if one is missing, nothing else is worth fetching.
   std::ranges::stable_partition(wishes, &Wish::required);
-  Chooser chooser(request, /*may_fetch=*/request.folders.empty() && !wishes.empty());
+  Chooser chooser(request, /*may_fetch=*/request.folders.empty() && !wishes.empty(), check);
   std::string missing;
   std::vector<std::string> remedies;
   for (const Wish& wish : wishes) {

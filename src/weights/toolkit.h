@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,10 +18,14 @@ struct ToolkitRequest {
   bool ocr = false;
 };
 
-// Finds a model for each role, and loads none. What is missing is fetched into the cache, unless
-// folders are given. One Lack stands for a role and those that are useless without it. Throws
-// Error(kUsage), listing all that was asked for by name and cannot be had, or Error(kStopped).
-Toolkit ChooseToolkit(const ToolkitRequest& request);
+// Throws Error(kUsage) if the model cannot serve in that role.
+using ModelCheck = std::function<void(const std::string& role, const Model&)>;
+
+// Finds a model for each role that passes `check`. What is missing is fetched into the cache,
+// unless folders are given. One Lack stands for a role and those that are useless without it.
+// Throws Error(kUsage), listing all that was asked for by name and cannot be had, or
+// Error(kStopped).
+Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check = {});
 
 // Fetches what is missing, into the first folder if any is given. All that cannot be had is a Lack.
 Toolkit FetchToolkit(const ToolkitRequest& request);

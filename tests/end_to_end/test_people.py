@@ -121,6 +121,16 @@ def test_names_and_merges_survive_a_new_analysis(study):
     assert speakers(again)[2:4] == ["汤姆", "汤姆"]
 
 
+def test_two_names_can_be_swapped_and_a_correction_taken_back(study):
+    for old, new in [("Thom", "Nobody"), ("Celia", "Thom"), ("Nobody", "Celia")]:
+        study.name(old, new)
+    assert speakers(inspect(study.archive))[2:4] == ["Celia", "Thom"]
+    corrections = study.archives / "steel.names.json"
+    lines = corrections.read_text().splitlines()
+    corrections.write_text("\n".join(lines[:-2] + lines[-1:]))
+    assert speakers(study.analyze())[2:4] == ["Nobody", "Thom"]
+
+
 def test_a_wrong_name_changes_nothing(study):
     before = study.archive.read_bytes()
     assert "Celia" in study.name("Nobody", "Somebody", code=2).stderr

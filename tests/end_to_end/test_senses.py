@@ -46,12 +46,13 @@ def test_the_default_profile_says_what_it_lacks_and_adds_it_later(shared, models
     assert units_run(archives) == {"probe": 1}
 
 
-def test_a_model_with_other_shapes_stops_the_job_before_it_starts(shared, plain, tmp_path):
+def test_a_model_with_other_shapes_is_left_out_or_stops_the_job(shared, plain, tmp_path):
     (tmp_path / "models").mkdir()
     shutil.copyfile(shared / "models/yolox_nano.onnx", tmp_path / "models/dinov2-small-export.onnx")
     words = ["analyze", plain, "--out", tmp_path / "out", "--models", tmp_path / "models"]
-    assert "[1,3,416,416]" in cineloom(*words, code=2).stderr
+    assert "[1,3,416,416]" in cineloom(*words, "--model=dinov2-small-export", code=2).stderr
     assert not (tmp_path / "out").exists()
+    assert "[1,3,416,416]" in cineloom(*words).stdout
 
 
 def test_ranks_and_stages_change_nothing(steel, models, tmp_path):
@@ -121,3 +122,4 @@ def test_the_full_profile_finds_cuts_by_network_across_seams(steel, models, arch
     assert units_run(archives)["watch"] > 1
     assert {"cuts", "text"} <= senses_of(memory)
     assert cuts_of(memory) == pytest.approx([3.792, 5.125, 7.667], abs=0.05)
+    assert analyze(film, archives, models) == memory

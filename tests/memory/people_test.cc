@@ -54,7 +54,8 @@ class PeopleTest : public testing::Test {
     SetSpan(start, *memory.add_shots());
     for (int ticks = start; ticks < start + kShotTicks; ticks += kSearchTicks) {
       observed.add_face_search_ticks(ticks);
-      for (size_t slot = 0; slot < figures.size(); ++slot) See(figures[slot], ticks, 0.3F * static_cast<float>(slot));
+      for (size_t slot = 0; slot < figures.size(); ++slot)
+        See(figures[slot], ticks, 0.3F * static_cast<float>(slot));
     }
     if (voice < 0) return;
     SetSpan(start, *observed.add_speech());
@@ -199,6 +200,27 @@ TEST_F(PeopleTest, StrangersAreNumberedByScreenTimeAndNarratorsComeLast) {
   EXPECT_THAT(Speakers(linked), testing::Each("Person 4"));
 }
 
+TEST_F(PeopleTest, AVoiceIsNoStrangerWhileItsOwnerMayBeInView) {
+  for (int shot = 0; shot < 3; ++shot) AddShot({{0}}, 0);
+  observed.clear_lips();
+  EXPECT_THAT(Speakers(Linked()), testing::Each(""));
+}
+
+TEST_F(PeopleTest, ADoubtfulFaceWithoutABodyTakesNoName) {
+  Cast("Ada", 0);
+  AddShot({{0}});
+  AddShot({{.person = 0, .score = 0.7F}});
+  observed.mutable_objects()->DeleteSubrange(2, 2);
+  EXPECT_THAT(SeenIn(1, Linked()), IsEmpty());
+}
+
+TEST_F(PeopleTest, ABodyNamesNobodyWhereAllDressAlike) {
+  Cast("Ada", 0);
+  AddShot({{0}, {.person = 0, .from_behind = true}});
+  AddShot({{.person = 0, .from_behind = true}});
+  EXPECT_THAT(SeenIn(1, Linked()), IsEmpty());
+}
+
 TEST_F(PeopleTest, ACorrectionFollowsTheFaceWhenLabelsChange) {
   AddShot({{0}, {1}});
   AddShot({{0}});
@@ -237,15 +259,20 @@ TEST_F(PeopleTest, AMergeNamesTheLinesThatSoundedLikeBoth) {
 }
 
 TEST(ClusterTest, JoinsByTheMeanAndKeepsLabelsApart) {
-  const auto at = [](float degrees) { return Embedding{std::cos(degrees / 57.3F), std::sin(degrees / 57.3F)}; };
+  const auto at = [](float degrees) {
+    return Embedding{std::cos(degrees / 57.3F), std::sin(degrees / 57.3F)};
+  };
   const std::vector<Embedding> points{at(0), at(90), at(10), at(44), at(82)};
   std::vector<ClusterItem> items;
+  items.reserve(points.size());
   for (const Embedding& point : points) items.push_back({point});
   // 44 is within reach of 10 alone, but not of the mean of 0 and 10.
-  EXPECT_THAT(Cluster(items, 0.8F), ElementsAre(ElementsAre(0, 2), ElementsAre(1, 4), ElementsAre(3)));
+  EXPECT_THAT(Cluster(items, 0.8F),
+              ElementsAre(ElementsAre(0, 2), ElementsAre(1, 4), ElementsAre(3)));
   items[0].label = 1;
   items[2].label = 2;
-  EXPECT_THAT(Cluster(items, 0.8F), ElementsAre(ElementsAre(0), ElementsAre(1, 4), ElementsAre(2, 3)));
+  EXPECT_THAT(Cluster(items, 0.8F),
+              ElementsAre(ElementsAre(0), ElementsAre(1, 4), ElementsAre(2, 3)));
 }
 
 }  // namespace

@@ -84,4 +84,5 @@ activate() {
   )
   export CINELOOM_WHISPER
   export CCACHE_DIR=$CINELOOM_HOME/ccache CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1
+  export CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 }
