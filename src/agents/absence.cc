@@ -81,7 +81,7 @@ void RequireEvidence(const Request& request, const Films& films) {
       })) {
     fail(fmt::format(
         fmt::runtime(request.spoken
-                         ? "nothing says which lines of {} are that character's; add subtitles "
+                         ? "nothing says who speaks there in {}; add subtitles "
                            "with <v Name> tags and analyse the film again, or merge their voice "
                            "into them with `cineloom name`"
                          : "nothing says where that character is in {}; give the cast their "

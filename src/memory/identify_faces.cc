@@ -55,24 +55,17 @@ class Identifier {
       }
     }
     for (int track = 0; track < std::ssize(faces_); ++track) {
-      if (!IsCredible(track) && BestScore(track) >= kDoubtfulScore)
+      if (!IsCredible(track) && faces_[track].score >= kDoubtfulScore)
         faces_[track].character = Match(faces_[track].print);
     }
     ForgetDoubles();
   }
 
  private:
-  float BestScore(int track) const {
-    float score = 0;
-    for (const int row : faces_[track].rows)
-      score = std::max(score, memory_.observed().faces(row).score());
-    return score;
-  }
-
   // Patterns that pass for faces have embeddings like each other's, and like those of blurred
   // faces. In a group, they would draw one another in.
   bool IsCredible(int track) const {
-    return BestScore(track) >= kCredibleScore || !body_ticks_[track].empty();
+    return faces_[track].score >= kCredibleScore || !body_ticks_[track].empty();
   }
   std::vector<Group> Join(const std::vector<Group>& parts) const {
     std::vector<ClusterItem> items;

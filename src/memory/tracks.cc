@@ -40,6 +40,7 @@ std::vector<PersonTrack> Follow(const Memory& memory, const Table& table,
       PersonTrack& track = tracks[partner < 0 ? open.back() : open[partner]];
       const auto& sighting = table[*first];
       track.rows.push_back(*first++);
+      track.score = std::max(track.score, sighting.score());
       if (sighting.embedding().empty()) continue;
       Accumulate(sighting.embedding(), weight(sighting), track.print);
       track.weight += weight(sighting);

@@ -19,6 +19,8 @@ struct PersonTrack {
   // The mean of its embeddings, and how much evidence that is; empty and 0 if it has none.
   Embedding print;
   float weight = 0;
+  // The detector's, for its surest sighting.
+  float score = 0;
   // In Memory.characters, once it is known.
   int character = -1;
 };
