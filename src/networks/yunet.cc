@@ -33,6 +33,18 @@ YuNet::YuNet(const Model& model)
       session_(model, {{"input", {kAnyLength, 3, kAnyLength, kAnyLength}}}, OutputPorts()) {}
 
 std::vector<Face> YuNet::Detect(const YuvPlanes& picture, const Box& area, int side) const {
+  std::vector<Face> faces;
+  Search(picture, area, side, faces);
+  // It was trained at this size, and in a larger picture a close-up is beyond it.
+  constexpr int kTrainedSide = 640;
+  if (side > kTrainedSide && session_.InputShape(0)[3] < 0)
+    Search(picture, area, kTrainedSide, faces);
+  return DropRepeats(std::move(faces),
+                     [](const Face& a, const Face& b) { return Overlap(a.box, b.box) > 0.3F; });
+}
+
+void YuNet::Search(const YuvPlanes& picture, const Box& area, int side,
+                   std::vector<Face>& faces) const {
   int height = static_cast<int>(session_.InputShape(0)[2]);
   int width = static_cast<int>(session_.InputShape(0)[3]);
   float shrink = std::max(area.width, area.height) / static_cast<float>(side);
@@ -48,7 +60,6 @@ std::vector<Face> YuNet::Detect(const YuvPlanes& picture, const Box& area, int s
                input.values);
   const std::vector<Tensor> outputs = session_.Run({&input});
 
-  std::vector<Face> faces;
   for (size_t level = 0; level < kStrides.size(); ++level) {
     const Tensor* output = &outputs[level * kOutputsPerStride];
     const int columns = width / kStrides[level];
@@ -70,8 +81,6 @@ std::vector<Face> YuNet::Detect(const YuvPlanes& picture, const Box& area, int s
         face.landmarks[i] = point(&output[kLandmarks].values[cell * 10 + 2 * i]);
     }
   }
-  return DropRepeats(std::move(faces),
-                     [](const Face& a, const Face& b) { return Overlap(a.box, b.box) > 0.3F; });
 }
 
 }  // namespace cineloom

@@ -7,7 +7,7 @@
 
 namespace cineloom {
 
-// Finds faces of about 10 to 300 pixels. `model` must outlive it.
+// Finds faces. `model` must outlive it.
 class YuNet {
  public:
   explicit YuNet(const Model& model);
@@ -17,6 +17,8 @@ class YuNet {
   std::vector<Face> Detect(const YuvPlanes& picture, const Box& area, int side) const;
 
  private:
+  void Search(const YuvPlanes& picture, const Box& area, int side, std::vector<Face>& faces) const;
+
   const Model& model_;
   Session session_;
 };

@@ -75,6 +75,14 @@ def test_faces_are_found_in_a_turned_ten_bit_film_without_sound(steel, models, a
     assert sorted(memory["shots"][0]["characters"]) == ["Person 1", "Person 2"]
 
 
+def test_the_full_profile_finds_an_extreme_close_up(steel, models, archives, tmp_path):
+    zoom = "crop=712:534:250:0,scale=1440:1080"
+    film = cut(steel, 61, 62.5, tmp_path / "close.mp4", "-an", "-vf", zoom)
+    assert analyze(film, archives, models, "--profile=full")["shots"][0]["characters"] == [
+        "Person 1"
+    ]
+
+
 def test_animals_are_not_people(shared, models, archives, tmp_path):
     bunny = shared / "footage/big-buck-bunny/big-buck-bunny.mp4"
     memory = analyze(cut(bunny, 120, 160, tmp_path / "bunny.mp4"), archives, models)
