@@ -90,7 +90,7 @@ void WatchMouths(const Line& line, const Memory& memory, HeardLine& heard) {
     for (const int row : one->faces()) {
       if (!is_spoken(observed.faces(row).ticks())) continue;
       ++mouth.seen;
-      if (observed.lips().empty() || std::isnan(observed.lips(row))) continue;
+      if (observed.lips().empty() || !std::isfinite(observed.lips(row))) continue;
       ++mouth.read;
       mouth.talking += observed.lips(row) >= 0 ? 1 : 0;
     }

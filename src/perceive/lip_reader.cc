@@ -107,7 +107,7 @@ float LipReader::Score(int face, int64_t ticks, int64_t reach_ticks) const {
     sum += at->second;
     ++count;
   }
-  return count > 0 ? sum / count : std::numeric_limits<float>::quiet_NaN();
+  return count > 0 ? sum / count : -std::numeric_limits<float>::infinity();
 }
 
 }  // namespace cineloom

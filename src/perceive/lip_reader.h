@@ -38,7 +38,8 @@ class LipReader {
   // Call it once nothing more is to follow.
   void Finish();
 
-  // The mean score of a face within `reach_ticks` of that time; NaN if it was not read then.
+  // The mean score of a face within `reach_ticks` of that time; minus infinity if it was not read
+  // then.
   float Score(int face, int64_t ticks, int64_t reach_ticks) const;
 
  private:

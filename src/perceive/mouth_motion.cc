@@ -66,7 +66,7 @@ std::vector<float> ScoreMouthMotion(std::span<const float> crops) {
     ratios.push_back(
         std::log((Change(now, before, kMouth) + kNoise) / (Change(now, before, kNose) + kNoise)));
   }
-  std::vector<float> scores(count, std::numeric_limits<float>::quiet_NaN());
+  std::vector<float> scores(count, -std::numeric_limits<float>::infinity());
   for (int i = 0; i < count && !ratios.empty(); ++i) {
     const int first = std::max(i - kLag / 2 - kSmoothing, 0);
     const int end = std::min(i - kLag / 2 + kSmoothing + 1, static_cast<int>(ratios.size()));

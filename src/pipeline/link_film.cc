@@ -35,8 +35,11 @@ class LinkInputs {
   LinkInputs(const FilmUnit& unit, const Sidecars& sidecars, const Memory& memory)
       : unit_(unit), sidecars_(sidecars), corrections_(CorrectionsPath(UnitFiles(unit).Archive())) {
     if (HasUsedRole("face_recognition", memory)) pictures_ = FindCastPictures(sidecars.cast);
-    const std::optional<Layer> faces = SenseLayer(kFacesSense, unit.fingerprint(), unit.toolkit());
-    if (faces && HasLayer(memory, *faces)) face_models_ = &unit.toolkit();
+    const Layer* faces = StoredLayer(kFacesSense, memory);
+    if (faces != nullptr && unit.toolkit().has_face_recognition() &&
+        faces->weights().ends_with(unit.toolkit().face_recognition().digest())) {
+      face_models_ = &unit.toolkit();
+    }
     for (const Lack& lack : unit.toolkit().lacks()) {
       if (!HasUsedRole(lack.role(), memory)) lacks_.push_back(&lack);
     }
@@ -103,7 +106,7 @@ class LinkInputs {
   const Sidecars& sidecars_;
   fs::path corrections_;
   std::vector<CastPicture> pictures_;
-  // Null unless they are the ones that embedded the memory's faces.
+  // Null unless it has the model that embedded the memory's faces.
   const Toolkit* face_models_ = nullptr;
   std::vector<const Lack*> lacks_;
 };

@@ -1,5 +1,6 @@
 """Which senses run, and what they make of short stretches of real footage."""
 
+import json
 import shutil
 
 import pytest
@@ -131,3 +132,8 @@ def test_the_full_profile_finds_cuts_by_network_across_seams(steel, models, arch
     assert {"cuts", "text"} <= senses_of(memory)
     assert cuts_of(memory) == pytest.approx([3.792, 5.125, 7.667], abs=0.05)
     assert analyze(film, archives, models) == memory
+
+    cast = [{"name": "Ed", "faces": [str(steel.parent / "faces/technician-glasses-1.jpg")]}]
+    (tmp_path / "cast.json").write_text(json.dumps(cast))
+    assert analyze(film, archives, models)["shots"][2]["characters"] == ["Ed"]
+    assert "watch" not in units_run(archives)
