@@ -26,3 +26,5 @@ onnxruntime-cpp=1.24.2=*cpu
 whisper.cpp=1.8.3
 fftw=3.3.11=nompi*
 openssl
+libsentencepiece=0.2.1
+rapidjson

@@ -43,7 +43,7 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
       return edit_units.RunPlan(unit.plan());
     case Unit::kRender:
       return EditUnits::RunRender(unit.render(), checkpoint);
-    case Unit::KIND_NOT_SET:
+    default:
       break;
   }
   throw Error(ErrorKind::kSystem, "a rank was sent an unknown unit; do all run the same build?");

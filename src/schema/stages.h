@@ -11,10 +11,14 @@ inline constexpr std::string_view kProbeStage = "probe";
 inline constexpr std::string_view kListenStage = "listen";
 inline constexpr std::string_view kWatchStage = "watch";
 inline constexpr std::string_view kLinkStage = "link";
+inline constexpr std::string_view kDescribeStage = "describe";
+inline constexpr std::string_view kNarrateStage = "narrate";
+inline constexpr std::string_view kIndexStage = "index";
 inline constexpr std::string_view kPlanStage = "plan";
 inline constexpr std::string_view kRenderStage = "render";
 
-inline constexpr std::array kStages{kProbeStage, kListenStage, kWatchStage,
-                                    kLinkStage,  kPlanStage,   kRenderStage};
+inline constexpr std::array kStages{kProbeStage, kListenStage,   kWatchStage,
+                                    kLinkStage,  kDescribeStage, kNarrateStage,
+                                    kIndexStage, kPlanStage,     kRenderStage};
 
 }  // namespace cineloom
