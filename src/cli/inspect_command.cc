@@ -9,6 +9,7 @@
 #include "base/time.h"
 #include "cli/command.h"
 #include "memory/archive_corpus.h"
+#include "memory/extractive.h"
 #include "memory/memory_json.h"
 #include "schema/memory.pb.h"
 #include "text/strings.h"
@@ -62,22 +63,57 @@ std::string FormatHead(const Json& memory) {
                             Counted(std::ssize(memory["lines"]), "line"));
 }
 
-// Numbered from 1, as instructions count them.
+// Scenes and shots are numbered from 1, as instructions count them.
+std::string FormatCited(const Json& statement) {
+  std::vector<int> scenes = statement["events"];
+  for (int& scene : scenes) ++scene;
+  return fmt::format("{} [scene{} {}]", Text(statement[statement.contains("text") ? "text" : "summary"]),
+                     scenes.size() == 1 ? "" : "s", fmt::join(scenes, ", "));
+}
+
+std::string FormatStory(const Json& memory) {
+  const Json& model = memory["narration"]["narrated_by"];
+  std::string text = fmt::format("\nstory ({})\n", model.is_null() ? "extractive" : Text(model));
+  for (const Json& part : memory["synopsis"]) text += fmt::format("  {}\n", FormatCited(part));
+  for (const Json& character : memory["characters"]) {
+    if (character["events"].empty()) continue;
+    text += fmt::format("\n{}\n", Text(character["name"]));
+    for (const char* kind : {"description", "arc", "relationships"}) {
+      for (const Json& part : character[kind]) {
+        text += fmt::format("  {}{}\n", part.contains("with") ? "and " + Text(part["with"]) + ": " : "",
+                            FormatCited(part));
+      }
+    }
+  }
+  return text;
+}
+
+std::string FormatShot(const Json& shot) {
+  // An extractive summary names them itself.
+  const bool lists_seen = shot["author"] == "model" && !shot["characters"].empty();
+  const bool missed = shot["author"] == "blocked" || shot["author"] == "failed";
+  const std::vector<std::string> seen = shot["characters"];
+  return fmt::format("  shot {:<4} {:>11}  {:<8}  {}{}{}\n", shot["id"].get<int>() + 1,
+                     FormatClock(shot["start"]), Text(shot["transition"]),
+                     missed ? "(" + Text(shot["author"]) + ") " : "",
+                     lists_seen ? fmt::format("[{}] ", fmt::join(seen, ", ")) : "",
+                     Text(shot["summary"]));
+}
+
 std::string FormatEvents(const Json& memory) {
   std::string text;
   for (const Json& event : memory["events"]) {
-    text += fmt::format("\nscene {}  {} to {}\n", event["id"].get<int>() + 1,
-                        FormatClock(event["start"]), FormatClock(event["end"]));
-    const int first = event["first_shot"];
-    for (int index = first; index < first + event["shot_count"].get<int>(); ++index) {
-      const Json& shot = memory["shots"][index];
-      const std::vector<std::string> seen = shot["characters"];
-      const std::string line = fmt::format(
-          "shot {:<4} {:>11}  {:<8}  {}{}", index + 1, FormatClock(shot["start"]),
-          Text(shot["transition"]), seen.empty() ? "" : fmt::format("[{}] ", fmt::join(seen, ", ")),
-          Text(shot["summary"]));
-      text += fmt::format("  {}\n", Trim(line));
+    for (const Json& act : memory["acts"]) {
+      if (act["first_event"] != event["id"]) continue;
+      text += fmt::format("\nact {}: {}\n  {}\n", act["id"].get<int>() + 1, Text(act["title"]),
+                          FormatCited(act));
     }
+    text += fmt::format("\nscene {}  {} to {}\n  {}\n", event["id"].get<int>() + 1,
+                        FormatClock(event["start"]), FormatClock(event["end"]),
+                        Text(event["summary"]));
+    const int first = event["first_shot"];
+    for (int index = first; index < first + event["shot_count"].get<int>(); ++index)
+      text += FormatShot(memory["shots"][index]);
   }
   return text;
 }
@@ -85,14 +121,15 @@ std::string FormatEvents(const Json& memory) {
 int Inspect(const CommandLine& line, const std::vector<std::string>& /*arguments*/) {
   const std::filesystem::path path = line.Operand("FILM.h5");
   const ArchiveReader archive(path);
-  const Memory memory = archive.ReadAll();
+  Memory memory = archive.ReadAll();
   CheckMemory(memory, path);
+  EnsureNarrative(memory);
   Json json = MemoryToJson(memory);
   json["format_version"] = archive.format_version();
   if (line.Has("json")) {
     std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << "\n";
   } else {
-    std::cout << FormatHead(json) << FormatEvents(json);
+    std::cout << FormatHead(json) << FormatStory(json) << FormatEvents(json);
   }
   return kExitDone;
 }

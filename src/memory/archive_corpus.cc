@@ -56,6 +56,12 @@ std::string ArchiveCorpus::Key() const {
 
 void CheckMemory(const Memory& memory, const fs::path& archive) {
   const auto within = [](int index, int count) { return index >= 0 && index < count; };
+  const auto all_within = [&](const auto& rows, int count) {
+    return std::ranges::all_of(rows, [&](int row) { return within(row, count); });
+  };
+  const auto spans = [&](int first, int length, int count) {
+    return within(first, count) && length > 0 && length <= count - first;
+  };
   const auto is_character = [&](int index) {
     return index == -1 || within(index, memory.characters_size());
   };
@@ -76,10 +82,18 @@ void CheckMemory(const Memory& memory, const fs::path& archive) {
           [&](const KeyFrame& frame) { return within(frame.shot(), memory.shots_size()); }) &&
       std::ranges::all_of(memory.events(),
                           [&](const Event& event) {
-                            return within(event.first_shot(), memory.shots_size()) &&
-                                   within(event.shot_count() - 1,
-                                          memory.shots_size() - event.first_shot());
+                            return spans(event.first_shot(), event.shot_count(), memory.shots_size()) &&
+                                   all_within(event.key_shots(), memory.shots_size()) &&
+                                   all_within(event.participants(), memory.characters_size());
                           }) &&
+      std::ranges::all_of(memory.acts(), [&](const Act& act) {
+        return spans(act.first_event(), act.event_count(), memory.events_size()) &&
+               all_within(act.events(), memory.events_size());
+      }) &&
+      std::ranges::all_of(memory.statements(), [&](const Statement& one) {
+        return is_character(one.character()) && is_character(one.other()) &&
+               all_within(one.events(), memory.events_size());
+      }) &&
       std::ranges::all_of(
           memory.cues(),
           [&](const Cue& cue) { return within(cue.track(), memory.tracks_size()); }) &&

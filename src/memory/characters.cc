@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "memory/embeddings.h"
+#include "memory/name_tokens.h"
 #include "schema/memory.pb.h"
 #include "text/utf8.h"
 
@@ -22,6 +23,26 @@ void Repoint(const std::vector<int>& places, Memory& memory) {
   };
   std::ranges::for_each(*memory.mutable_lines(), repoint);
   std::ranges::for_each(*memory.mutable_appearances(), repoint);
+  const auto retoken = [&](std::string* text) { *text = RepointTokens(places, *text); };
+  for (Shot& shot : *memory.mutable_shots()) retoken(shot.mutable_summary());
+  for (Event& event : *memory.mutable_events()) {
+    retoken(event.mutable_summary());
+    for (int& participant : *event.mutable_participants()) participant = places[participant];
+  }
+  for (Act& act : *memory.mutable_acts()) {
+    retoken(act.mutable_title());
+    retoken(act.mutable_summary());
+  }
+  auto& statements = *memory.mutable_statements();
+  for (Statement& statement : statements) {
+    repoint(statement);
+    if (statement.other() >= 0) statement.set_other(places[statement.other()]);
+    retoken(statement.mutable_text());
+  }
+  const auto is_with_self = [](const Statement& one) {
+    return one.other() >= 0 && one.other() == one.character();
+  };
+  statements.erase(std::ranges::remove_if(statements, is_with_self).begin(), statements.end());
 }
 
 void AddAlias(const std::string& alias, Character& character) {

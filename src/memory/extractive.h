@@ -6,7 +6,8 @@ namespace cineloom {
 
 class Memory;
 
-// Writes all four levels anew. The memory has its events and characters.
+// Writes the events' participants, and every part of the four levels that no language model wrote.
+// The memory has its events and characters.
 void NarrateExtractively(Memory& memory);
 
 // The same, but only for a memory from an archive that is older than its narrative layers.

@@ -3,7 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
-#include "memory/digest.h"
+#include "memory/evidence.h"
+#include "memory/name_tokens.h"
+#include "memory/statements.h"
 #include "schema/film_time.h"
 #include "schema/memory.pb.h"
 #include "text/strings.h"
@@ -61,30 +63,95 @@ Json FilmToJson(const Memory& memory) {
           {"audio", audio}};
 }
 
+Json Rows(const google::protobuf::RepeatedField<int32_t>& rows) {
+  return std::vector<int>(rows.begin(), rows.end());
+}
+
+Json Names(const Memory& memory, std::span<const int> characters) {
+  return ArrayOf(characters, [&](int row, size_t) { return memory.characters(row).name(); });
+}
+
+Json AuthorToJson(Narration::Author author) {
+  return author == Narration::NOBODY ? Json() : Json(AsciiLower(Narration::Author_Name(author)));
+}
+
 // What shots and events share.
 template <typename Stretch>
-Json StretchToJson(const Memory& memory, const Stretch& stretch, size_t id) {
-  const Digest digest = DigestOf(memory, stretch.start_ticks(), stretch.end_ticks());
+Json StretchToJson(const Memory& memory, const Stretch& stretch, size_t id,
+                   const Evidence& evidence) {
   return {{"id", id},
           {"start", SecondsOf(memory.film(), stretch.start_ticks())},
           {"end", SecondsOf(memory.film(), stretch.end_ticks())},
-          {"characters", digest.characters},
-          {"speakers", digest.speakers},
-          {"summary", digest.summary}};
+          {"characters", Names(memory, evidence.seen)},
+          {"speakers", Names(memory, evidence.speakers)},
+          {"summary", Spell(memory, stretch.summary())},
+          {"author", AuthorToJson(stretch.author())}};
 }
 
-Json ShotsToJson(const Memory& memory) {
+Json ShotsToJson(const Memory& memory, std::span<const Evidence> evidence) {
   Json shots = ArrayOf(memory.shots(), [&](const Shot& shot, size_t id) {
-    Json json = StretchToJson(memory, shot, id);
+    Json json = StretchToJson(memory, shot, id, evidence[id]);
     json["objects"] = Strings(shot.objects());
     json["transition"] = AsciiLower(Shot::Transition_Name(shot.transition()));
-    json["key_frames"] = Json::array();
+    json["key_frames"] = ArrayOf(evidence[id].key_frames, [&](int row, size_t) {
+      return SecondsOf(memory.film(), memory.key_frames(row).ticks());
+    });
+    json["lines"] = evidence[id].lines;
     return json;
   });
-  for (const KeyFrame& frame : memory.key_frames()) {
-    shots[frame.shot()]["key_frames"].push_back(SecondsOf(memory.film(), frame.ticks()));
+  for (int row = 0; row < memory.events_size(); ++row) {
+    const Event& event = memory.events(row);
+    for (int i = 0; i < event.shot_count(); ++i) shots[event.first_shot() + i]["event"] = row;
   }
   return shots;
+}
+
+Json ActsToJson(const Memory& memory) {
+  return ArrayOf(memory.acts(), [&](const Act& act, size_t id) -> Json {
+    const Event& last = memory.events(act.first_event() + act.event_count() - 1);
+    return {{"id", id},
+            {"start", SecondsOf(memory.film(), memory.events(act.first_event()).start_ticks())},
+            {"end", SecondsOf(memory.film(), last.end_ticks())},
+            {"title", Spell(memory, act.title())},
+            {"summary", Spell(memory, act.summary())},
+            {"author", AuthorToJson(act.author())},
+            {"first_event", act.first_event()},
+            {"event_count", act.event_count()},
+            {"events", Rows(act.events())}};
+  });
+}
+
+Json StatementsToJson(const Memory& memory, Statement::Kind kind, int character) {
+  Json list = Json::array();
+  for (const Statement& one : memory.statements()) {
+    if (one.kind() != kind || one.character() != character) continue;
+    Json& json = list.emplace_back();
+    if (one.other() >= 0) json["with"] = memory.characters(one.other()).name();
+    json["text"] = Spell(memory, one.text());
+    json["events"] = Rows(one.events());
+    json["author"] = AuthorToJson(one.author());
+  }
+  return list;
+}
+
+Json CharactersToJson(const Memory& memory) {
+  return ArrayOf(memory.characters(), [&](const Character& character, size_t index) -> Json {
+    const int row = static_cast<int>(index);
+    // The cast file's own words are better than counts.
+    const bool told = character.description().empty() || AuthorOf(memory, row) == Narration::MODEL;
+    return {{"name", character.name()},
+            {"aliases", Strings(character.aliases())},
+            {"actor", OrNull(character.actor())},
+            {"profile", told ? Told(memory, Statement::DESCRIPTION, row) : character.description()},
+            {"cast_description", OrNull(character.description())},
+            {"origin", AsciiLower(Character::Origin_Name(character.origin()))},
+            {"screen_time", SecondsOf(memory.film(), character.screen_ticks())},
+            {"lines", std::ranges::count(memory.lines(), row, &Line::character)},
+            {"events", EventsWith(memory, row)},
+            {"description", StatementsToJson(memory, Statement::DESCRIPTION, row)},
+            {"arc", StatementsToJson(memory, Statement::ARC, row)},
+            {"relationships", StatementsToJson(memory, Statement::RELATIONSHIP, row)}};
+  });
 }
 
 }  // namespace
@@ -99,21 +166,16 @@ Json MemoryToJson(const Memory& memory) {
             {"speaker_basis", known ? Json(AsciiLower(Line::Basis_Name(line.basis()))) : Json()},
             {"voice", OrNull(line.voice())}};
   };
+  const std::vector<Evidence> evidence = GatherEvidence(memory);
   const auto event_to_json = [&](const Event& event, size_t id) {
-    Json json = StretchToJson(memory, event, id);
+    Json json = StretchToJson(
+        memory, event, id,
+        Joined(std::span(evidence).subspan(event.first_shot(), event.shot_count())));
+    json["participants"] = Names(memory, event.participants());
     json["first_shot"] = event.first_shot();
     json["shot_count"] = event.shot_count();
+    json["key_shots"] = Rows(event.key_shots());
     return json;
-  };
-  const auto character_to_json = [&](const Character& character, size_t index) -> Json {
-    return {
-        {"name", character.name()},
-        {"aliases", Strings(character.aliases())},
-        {"actor", OrNull(character.actor())},
-        {"profile", character.description()},
-        {"origin", AsciiLower(Character::Origin_Name(character.origin()))},
-        {"screen_time", SecondsOf(memory.film(), character.screen_ticks())},
-        {"lines", std::ranges::count(memory.lines(), static_cast<int>(index), &Line::character)}};
   };
   const auto track_to_json = [&](const Track& track, size_t index) -> Json {
     return {{"source", track.source()},
@@ -134,11 +196,16 @@ Json MemoryToJson(const Memory& memory) {
             {"software", layer.software()}};
   };
   return {{"film", FilmToJson(memory)},
-          {"shots", ShotsToJson(memory)},
+          {"shots", ShotsToJson(memory, evidence)},
           {"lines", ArrayOf(memory.lines(), line_to_json)},
           {"events", ArrayOf(memory.events(), event_to_json)},
-          {"characters", ArrayOf(memory.characters(), character_to_json)},
-          {"story", ""},  // No profile of this release writes one.
+          {"characters", CharactersToJson(memory)},
+          {"story", Told(memory, Statement::SYNOPSIS, -1)},
+          {"synopsis", StatementsToJson(memory, Statement::SYNOPSIS, -1)},
+          {"acts", ActsToJson(memory)},
+          {"narration",
+           {{"described_by", OrNull(memory.narration().described_by())},
+            {"narrated_by", OrNull(memory.narration().narrated_by())}}},
           {"tracks", ArrayOf(memory.tracks(), track_to_json)},
           {"notices", ArrayOf(memory.notices(), notice_to_json)},
           {"provenance", ArrayOf(memory.provenance(), layer_to_json)}};

@@ -11,6 +11,7 @@
 #include "memory/archive_corpus.h"
 #include "memory/characters.h"
 #include "memory/corrections_file.h"
+#include "memory/extractive.h"
 #include "pipeline/output_folder.h"
 #include "schema/memory.pb.h"
 #include "text/utf8.h"
@@ -80,6 +81,7 @@ std::string NameCharacter(const fs::path& archives, const std::string& film,
     return correction.from.name + " has that name already";
   if (const std::optional<std::string> reason = ApplyCorrection(correction, memory))
     Fail(fmt::format("cannot rename {}: {}", correction.from.name, *reason));
+  NarrateExtractively(memory);  // A merge changes who takes part in what.
 
   // The record comes first: from it, the next analysis can mend the archive.
   std::vector<Correction> corrections = ReadCorrections(CorrectionsPath(path));
