@@ -33,9 +33,7 @@ AVCodecID CodecOf(std::string_view bytes) {
   return AV_CODEC_ID_NONE;
 }
 
-FramePtr Decode(const std::filesystem::path& path) {
-  const std::string bytes = ReadFile(path, kMostBytes);
-  const std::string failure = "cannot read the picture " + Printable(path);
+FramePtr Decode(std::string_view bytes, const std::string& failure) {
   const AVCodec* codec = avcodec_find_decoder(CodecOf(bytes));
   if (codec == nullptr)
     throw Error(ErrorKind::kBadInput, failure + ": it is not JPEG, PNG, WebP, GIF, BMP or TIFF");
@@ -57,7 +55,11 @@ FramePtr Decode(const std::filesystem::path& path) {
 }  // namespace
 
 View ReadImageFile(const std::filesystem::path& path) {
-  const Picture picture{Decode(path), 0};
+  return DecodeImage(ReadFile(path, kMostBytes), "cannot read the picture " + Printable(path));
+}
+
+View DecodeImage(std::string_view bytes, const std::string& failure) {
+  const Picture picture{Decode(bytes, failure), 0};
   AVFrame& frame = *picture.frame;
   frame.flags &= ~AV_FRAME_FLAG_INTERLACED;  // How libav marks an interlaced PNG.
   frame.sample_aspect_ratio = {1, 1};

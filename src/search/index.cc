@@ -1,0 +1,32 @@
+#include "search/index.h"
+
+#include "search/encoders.h"
+#include "search/film_indexer.h"
+
+namespace cineloom {
+
+bool IsIndexCurrent(const std::filesystem::path& archive, const Toolkit& toolkit) {
+  const Encoders encoders = EncodersOf(toolkit);
+  const search::FilmIndexer indexer(archive, {});
+  const auto is_current = [&](const Encoder& encoder) {
+    return !encoder.embed || (indexer.HasText() && indexer.HasVectors(encoder));
+  };
+  return is_current(encoders.text) && is_current(encoders.picture);
+}
+
+void UpdateIndex(const std::filesystem::path& archive, const Toolkit& toolkit,
+                 const Checkpoint& checkpoint) {
+  if (IsIndexCurrent(archive, toolkit)) return;
+  const Encoders encoders = EncodersOf(toolkit);
+  const search::FilmIndexer indexer(archive, {});
+  const search::FilmText film = indexer.Text();
+  const double text_share = encoders.picture.embed ? 0.2 : 1;
+  if (encoders.text.embed)
+    indexer.Meanings(film, encoders.text, [&](double share) { checkpoint(share * text_share); });
+  if (encoders.picture.embed) {
+    indexer.Pictures(film, encoders.picture,
+                     [&](double share) { checkpoint(text_share + share * (1 - text_share)); });
+  }
+}
+
+}  // namespace cineloom

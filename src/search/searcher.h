@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "search/encoders.h"
+#include "search/hit.h"
+
+namespace cineloom {
+
+struct SearchOptions {
+  // Only these are loaded: ids, titles or series. Empty for all.
+  std::vector<std::string> films = {};
+  // For embedding what the index lacks.
+  int threads = 1;
+  // Keeps the indexes of folders that cannot be written; may be empty.
+  std::filesystem::path spare_folder = {};
+  // Called often while a missing part of the index is made, with the share of that task that is
+  // done. It may throw Error(kStopped).
+  std::function<void(std::string_view task, double share)> progress = {};
+};
+
+struct SearchQuery {
+  // What stands in quotation marks must be there word for word.
+  std::string text;
+  int limit = 10;
+  // Each of these is empty for all.
+  std::vector<std::string> films = {};
+  std::vector<HitKind> kinds = {};
+  // A name or alias of somebody who speaks the line, or features in what else is found.
+  std::string character = {};
+};
+
+// A folder of archives, loaded for searching by words, meaning and picture. It never changes, and
+// any number of threads may search at once.
+class Searcher {
+ public:
+  // Makes what the index lacks. Without encoders it searches by words alone. Throws Error(kUsage)
+  // for an unknown film or an unusable model.
+  Searcher(const std::filesystem::path& archives, Encoders encoders,
+           const SearchOptions& options = {});
+  ~Searcher();
+
+  std::vector<std::string> FilmIds() const;
+  // Why archives, or their pictures, are left out.
+  const std::vector<std::string>& failures() const;
+  // Why the index could not be stored, and will have to be made again; empty if it could.
+  const std::string& unsaved() const;
+
+  // Best first, with one hit for each moment; empty if nothing has enough evidence. Throws
+  // Error(kUsage) for an unknown film or character.
+  std::vector<SearchHit> Search(const SearchQuery& query) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cineloom
