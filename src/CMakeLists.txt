@@ -17,6 +17,8 @@ cineloom_layer(subtitles USES base schema text)
 cineloom_layer(wikidata USES base text net subtitles LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(inputs USES base schema text subtitles
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+cineloom_layer(llm USES base schema text net inputs
+  LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(media USES base schema text compute subtitles LINKS PkgConfig::libav)
 cineloom_layer(cluster USES base schema text LINKS ${CMAKE_DL_LIBS})
 cineloom_layer(perceive USES base schema text compute networks media)
@@ -34,6 +36,8 @@ cineloom_layer(cli USES base schema text archive weights wikidata inputs memory 
 
 cineloom_embed(cineloom_weights models/manifest.yaml)
 cineloom_embed(cineloom_weights configs/profiles.yaml)
+cineloom_embed(cineloom_llm configs/llms.yaml)
+cineloom_embed_texts(cineloom_llm configs/prompts)
 cineloom_embed(cineloom_agents configs/vocabulary.yaml)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS CINELOOM_VERSION="${PROJECT_VERSION}")

@@ -2,7 +2,11 @@
 
 #include <filesystem>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
+
+#include "llm/reply.h"
 
 namespace cineloom {
 
@@ -13,6 +17,18 @@ class ReplyCache {
   // Makes no file until there is a reply to keep.
   explicit ReplyCache(std::filesystem::path path);
   ~ReplyCache();
+
+  const std::filesystem::path& path() const;
+
+  // Sees what was there when this was opened, and what it has kept since.
+  std::optional<Reply> Find(const std::string& key) const;
+
+  // The reply is on disk when this returns. `model` and `question` are for those who read the file.
+  void Keep(const std::string& key, const Reply& reply, const std::string& model,
+            const std::string& question);
+
+  // Makes other threads with the same question wait, so that it is paid for once.
+  std::unique_lock<std::mutex> Claim(const std::string& key);
 
  private:
   struct State;

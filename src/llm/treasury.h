@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -25,10 +26,13 @@ class Treasury {
   };
 
   // `journal` holds all that was ever reserved and spent, and is made with the first reservation.
-  Treasury(std::filesystem::path journal, std::optional<double> budget_usd);
+  // `clock` gives seconds since 1970, and is for tests.
+  Treasury(std::filesystem::path journal, std::optional<double> budget_usd,
+           std::function<double()> clock = {});
   ~Treasury();
 
-  // `caller` is any number that no other open petition has.
+  // `caller` is any number that no other open petition has. A Settle of permit 0 only asks whether
+  // the job is stopping.
   void Submit(int64_t caller, Petition petition);
 
   // The rulings that are due now. Permits are on disk before they are returned.
@@ -40,7 +44,8 @@ class Treasury {
   // Set once it has closed itself.
   const std::optional<Halt>& halt() const;
 
-  // By item, over the journal's whole life, and in this process alone.
+  // By item, over the journal's whole life, and in this process alone. What is reserved and not
+  // settled counts as spent.
   std::map<std::string, Usage> Spent() const;
   std::map<std::string, Usage> SpentNow() const;
 

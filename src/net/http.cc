@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 #include <fmt/format.h>
+#include <openssl/evp.h>
 
 #include <algorithm>
 #include <charconv>
@@ -11,6 +12,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/signals.h"
 #include "base/version.h"
 #include "text/strings.h"
 
@@ -36,10 +38,6 @@ std::string PartOf(const std::string& url, CURLUPart part) {
     return {};
   }
   return AsciiLower(CurlText(text).get());
-}
-
-std::string OriginOf(const std::string& url) {
-  return PartOf(url, CURLUPART_SCHEME) + "://" + HostOf(url);
 }
 
 // libcurl reads none of these variables itself. The system's bundle goes before libcurl's own,
@@ -78,11 +76,19 @@ HttpError Explain(CURLcode code, const std::string& host) {
 // One request and its reply, with no redirect followed.
 class Exchange {
  public:
-  Exchange(CURLM* multi, const HttpRequest& request, const HttpClient::Receiver& receiver)
-      : multi_(multi), request_(request), receiver_(receiver), host_(HostOf(request.url)) {}
+  Exchange(CURLM* multi, const HttpRequest& request, const HttpClient::Receiver& receiver,
+           curl_off_t& sent_bytes)
+      : multi_(multi),
+        request_(request),
+        receiver_(receiver),
+        sent_bytes_(sent_bytes),
+        host_(HostOf(request.url)) {}
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
-  ~Exchange() { curl_multi_remove_handle(multi_, easy_.get()); }
+  ~Exchange() {
+    curl_easy_getinfo(easy_.get(), CURLINFO_SIZE_UPLOAD_T, &sent_bytes_);
+    curl_multi_remove_handle(multi_, easy_.get());
+  }
 
   HttpReply Run(const std::string& user_agent, const Patience& patience) {
     if (host_.empty()) throw HttpError("an address is not an http or https URL", false);
@@ -124,6 +130,7 @@ class Exchange {
     Set(CURLOPT_QUICK_EXIT, 1L);  // Or giving up would wait for a name server that is not there.
     Set(CURLOPT_WRITEFUNCTION, &Exchange::OnBytes);
     Set(CURLOPT_WRITEDATA, this);
+    if (request_.direct) Set(CURLOPT_PROXY, "");
     if (request_.body) {
       Set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
       Set(CURLOPT_POSTFIELDS, request_.body->data());
@@ -140,8 +147,11 @@ class Exchange {
   CURLcode Finish(const Patience& patience) {
     constexpr int kPollMilliseconds = 50;
     double deadline = SteadySeconds() + patience.answer_seconds;
+    ThrowIfStopped();
+    double unsignalled_at = SteadySeconds();
     while (true) {
-      ThrowIfStopped();
+      if (!StopSignalled()) unsignalled_at = SteadySeconds();
+      if (SteadySeconds() >= unsignalled_at + request_.grace_seconds) ThrowIfStopped();
       const int64_t before = received_;
       int count = 0;
       if (curl_multi_perform(multi_, &count) != CURLM_OK) return CURLE_FAILED_INIT;
@@ -191,6 +201,7 @@ class Exchange {
   CURLM* multi_;
   const HttpRequest& request_;
   const HttpClient::Receiver& receiver_;
+  curl_off_t& sent_bytes_;
   std::string host_;
   HeaderList headers_;
   Easy easy_{curl_easy_init()};
@@ -233,6 +244,7 @@ double HttpReply::AskedWaitSeconds() const {
 struct HttpClient::State {
   Multi multi;
   std::string user_agent;
+  curl_off_t sent_bytes = 0;
 };
 
 HttpClient::HttpClient(const std::string& contact) : state_(std::make_unique<State>()) {
@@ -251,7 +263,7 @@ HttpReply HttpClient::SendOnce(const HttpRequest& request, const Patience& patie
                                const Receiver& receiver) {
   std::optional<HttpRequest> moved;
   for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
-    Exchange exchange(state_->multi.get(), moved ? *moved : request, receiver);
+    Exchange exchange(state_->multi.get(), moved ? *moved : request, receiver, state_->sent_bytes);
     HttpReply reply = exchange.Run(state_->user_agent, patience);
     const std::string next = exchange.NextUrl();
     const bool keeps_method = !request.body || reply.status == 307 || reply.status == 308;
@@ -274,11 +286,39 @@ HttpReply HttpClient::Send(const HttpRequest& request, const Patience& patience)
   }
 }
 
+bool HttpClient::BodyWasSent() const { return state_->sent_bytes > 0; }
+
 std::string HostOf(const std::string& url) {
   const std::string scheme = PartOf(url, CURLUPART_SCHEME);
   if (scheme != "http" && scheme != "https") return {};
   const std::string port = PartOf(url, CURLUPART_PORT);
   return PartOf(url, CURLUPART_HOST) + (port.empty() ? "" : ":" + port);
+}
+
+std::string OriginOf(const std::string& url) {
+  return PartOf(url, CURLUPART_SCHEME) + "://" + HostOf(url);
+}
+
+// Servers that listen on every address print 0.0.0.0, which as a destination means this machine.
+bool IsLoopback(const std::string& url) {
+  const std::string host = PartOf(url, CURLUPART_HOST);
+  const bool numeric = host.find_first_not_of("0123456789.") == std::string::npos;
+  return host == "localhost" || host == "[::1]" || host == "0.0.0.0" ||
+         (numeric && host.starts_with("127."));
+}
+
+std::string Unescaped(std::string_view text) {
+  if (text.empty()) return {};
+  return CurlText(curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), nullptr))
+      .get();
+}
+
+std::string Base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<const unsigned char*>(bytes.data()),
+                              static_cast<int>(bytes.size())));
+  return text;
 }
 
 std::string WithQuery(std::string url,

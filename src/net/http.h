@@ -29,6 +29,10 @@ struct HttpRequest {
   // Whether the reply may travel compressed. A range of a file must not.
   bool compressed = true;
   int64_t max_reply_bytes = int64_t{32} << 20;
+  // Goes past any proxy.
+  bool direct = false;
+  // How long the reply is still awaited after a signal: for one that is being paid for.
+  double grace_seconds = 0;
 };
 
 struct HttpReply {
@@ -75,6 +79,9 @@ class HttpClient {
   // The same, but tries again after a transient fault.
   HttpReply Send(const HttpRequest& request, const Patience& patience = {});
 
+  // Whether any of the last request's body left, so that a server may have acted on it.
+  bool BodyWasSent() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;
@@ -82,6 +89,17 @@ class HttpClient {
 
 // "host" or "host:port"; empty unless `url` is an http or https URL.
 std::string HostOf(const std::string& url);
+
+// "scheme://host" or "scheme://host:port".
+std::string OriginOf(const std::string& url);
+
+// Whether `url` names this machine, as localhost or by a loopback address.
+bool IsLoopback(const std::string& url);
+
+// Undoes the %XX escapes of a part of a URL.
+std::string Unescaped(std::string_view text);
+
+std::string Base64(std::string_view bytes);
 
 // `url` with these names and values added to its query.
 std::string WithQuery(std::string url,

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "schema/llm.pb.h"
+
+namespace cineloom {
+
+inline constexpr std::string_view kBuiltInName = "built-in";
+
+// The entries of configs/llms.yaml and the prompts, with what a user's file adds and changes.
+struct Catalogue {
+  struct Entry {
+    Server server;
+    // The entries that some agents use in place of this one.
+    std::map<std::string, std::string> agents;
+  };
+
+  // A server with every default, and as yet no address.
+  static Server NewServer(const std::string& name);
+
+  // A vendor's key does not follow to another machine. `url` is as CompleteUrl gives it.
+  void SetUrl(const std::string& url, Server& server) const;
+
+  // Another model has the prices of its own entry, or none.
+  void SetModel(const std::string& model, Server& server) const;
+
+  std::map<std::string, Entry> entries;
+  std::map<std::string, std::string> prompts;
+};
+
+// `config` may be empty. Throws Error(kUsage).
+Catalogue ReadCatalogue(const std::filesystem::path& config);
+
+// Adds "http://" to an address on this machine. Empty if it is then no http or https URL.
+std::string CompleteUrl(std::string_view url);
+
+}  // namespace cineloom

@@ -1,0 +1,101 @@
+#include "llm/config.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <ranges>
+
+#include "base/error.h"
+#include "llm/catalogue.h"
+#include "llm/endpoint.h"
+#include "text/utf8.h"
+
+namespace cineloom {
+namespace {
+
+[[noreturn]] void Fail(const std::string& message) { throw Error(ErrorKind::kUsage, message); }
+
+Catalogue::Entry NamedEntry(const Catalogue& catalogue, const std::string& name) {
+  if (name.empty()) return {Catalogue::NewServer("url"), {}};
+  const auto found = catalogue.entries.find(name);
+  if (found != catalogue.entries.end()) return found->second;
+  if (name.find("://") != std::string::npos) Fail("--llm takes a name; give a URL with --llm-url");
+  Fail(fmt::format("there is no language model {}; there are {}, {}", QuoteValue(name),
+                   kBuiltInName, fmt::join(std::views::keys(catalogue.entries), ", ")));
+}
+
+// How a model thinks and counts pictures goes with the model.
+void AdoptSettings(const Catalogue& catalogue, Server& server) {
+  for (const auto& [name, entry] : catalogue.entries) {
+    const Server& twin = entry.server;
+    if (twin.model() != server.model() || twin.api() != server.api()) continue;
+    server.set_thinking_tokens(twin.thinking_tokens());
+    server.set_picture_tokens(twin.picture_tokens());
+    server.set_options(twin.options());
+    return;
+  }
+}
+
+void Override(const Catalogue& catalogue, const ReasonerRequest& request, Server& server) {
+  if (!request.url.empty()) {
+    const std::string url = CompleteUrl(request.url);
+    if (url.empty()) Fail("--llm-url must be an address that starts with http:// or https://");
+    catalogue.SetUrl(url, server);
+    server.add_chosen("url");
+  }
+  if (!request.model.empty() && request.model != server.model()) {
+    const bool replaces = !server.model().empty();
+    catalogue.SetModel(request.model, server);
+    server.add_chosen("model");
+    if (replaces) AdoptSettings(catalogue, server);
+  }
+}
+
+}  // namespace
+
+Reasoner ChooseReasoner(const ReasonerRequest& request) {
+  const Catalogue catalogue = ReadCatalogue(request.config);
+  Reasoner reasoner;
+  reasoner.mutable_prompts()->insert(catalogue.prompts.begin(), catalogue.prompts.end());
+  const bool overridden = !request.url.empty() || !request.model.empty();
+  if (request.name == kBuiltInName || (request.name.empty() && request.url.empty())) {
+    if (!overridden) return reasoner;
+    Fail(request.name.empty() ? "--llm-model needs --llm-url or --llm"
+                              : "the built-in reasoner takes no --llm-url or --llm-model");
+  }
+  Catalogue::Entry entry = NamedEntry(catalogue, request.name);
+  if (overridden && entry.agents.size() == kAgents.size()) {
+    Fail(fmt::format("{} gives every agent another entry, so --llm-url and --llm-model do not apply",
+                     QuoteValue(request.name)));
+  }
+  Override(catalogue, request, entry.server);
+  for (const AgentKind& agent : kAgents) {
+    const std::string name(agent.name);
+    Server& server = (*reasoner.mutable_servers())[name];
+    server = entry.agents.contains(name) ? catalogue.entries.at(entry.agents[name]).server
+                                         : entry.server;
+    if (server.api() == Server::GEMINI && server.model().empty()) {
+      Fail(fmt::format("{} names no model; give one with --llm-model", QuoteValue(server.name())));
+    }
+    server.set_replay(request.replay);
+    if (request.no_pictures) {
+      server.set_pictures_per_request(0);
+      server.add_chosen("pictures_per_request");
+    }
+  }
+  return reasoner;
+}
+
+void RequirePrices(const Reasoner& reasoner) {
+  for (const AgentKind& agent : kAgents) {
+    const auto found = reasoner.servers().find(std::string(agent.name));
+    if (found == reasoner.servers().end()) continue;
+    const Server& server = found->second;
+    if (server.priced() || server.replay() || IsLoopback(server.url())) continue;
+    Fail(fmt::format("no budget can be kept without the prices of {}; give it an entry with "
+                     "input_price and output_price in a --config file",
+                     ServerLabel(server)));
+  }
+}
+
+}  // namespace cineloom

@@ -1,0 +1,199 @@
+#include "llm/courier.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "llm/endpoint.h"
+#include "llm/tokens.h"
+#include "llm/usage.h"
+#include "llm/wire.h"
+
+namespace cineloom {
+namespace {
+
+using Kind = Outcome::Kind;
+
+// Under the 30 s that Slurm leaves between SIGTERM and SIGKILL.
+constexpr double kGraceSeconds = 20;
+constexpr double kLongestSleepSeconds = 120;
+// The treasury gives up sooner, unless other requests get through.
+constexpr int kMostBusy = 40;
+
+Error Stopped() { return {ErrorKind::kStopped, "stopped; run it again to go on"}; }
+
+// What this process has learnt, so that not every request is refused first. It goes by the kind of
+// question too, since a server may take one schema and not another.
+class Dialects {
+ public:
+  static Dialects& OfProcess() {
+    static Dialects dialects;
+    return dialects;
+  }
+
+  Dialect Get(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    return known_[key];
+  }
+
+  void Set(const std::string& key, const Dialect& dialect) {
+    const std::scoped_lock lock(mutex_);
+    known_[key] = dialect;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, Dialect> known_;
+};
+
+// On a connection of its own: libcurl would send again, without a permit, if a kept one failed.
+Outcome SendOnce(HttpClient& http, const Server& server, const Prompt& prompt,
+                 const HttpRequest& request) {
+  Patience patience;
+  patience.answer_seconds = patience.silence_seconds = server.timeout_seconds();
+  try {
+    return ReadChatReply(server, prompt, http.SendOnce(request, patience));
+  } catch (const HttpError& error) {
+    Outcome outcome;
+    outcome.kind = error.transient() ? Kind::kTransient : Kind::kBroken;
+    outcome.cause = error.what();
+    outcome.unknown_cost = http.BodyWasSent();
+    return outcome;
+  }
+}
+
+// Counts one prompt's failures, and says what each means for all ranks.
+class Failures {
+ public:
+  explicit Failures(int most_faults) : most_faults_(most_faults) {}
+
+  Petition::Settle::Trouble Note(const Outcome& outcome) {
+    switch (outcome.kind) {
+      case Kind::kBusy:
+        return ++busy_ < kMostBusy ? Petition::Settle::BUSY : Petition::Settle::QUOTA;
+      case Kind::kQuota:
+        return Petition::Settle::QUOTA;
+      case Kind::kBroken:
+        return Petition::Settle::BROKEN;
+      case Kind::kTransient:
+        // What may be charged for is tried half as often.
+        faults_ += outcome.unknown_cost ? 2 : 1;
+        sleep_seconds_ = std::max(outcome.wait_seconds, std::ldexp(0.5, sleeps_++));
+        if (faults_ < most_faults_ && sleep_seconds_ <= kLongestSleepSeconds) break;
+        return Petition::Settle::UNREACHABLE;
+      default:
+        break;
+    }
+    return Petition::Settle::NONE;
+  }
+
+  double sleep_seconds() const { return sleep_seconds_; }
+
+ private:
+  int most_faults_;
+  int busy_ = 0;
+  int faults_ = 0;
+  int sleeps_ = 0;
+  double sleep_seconds_ = 0;
+};
+
+// A refusal has no tokens, and is no call.
+Usage CostOf(const Outcome& outcome, const Server& server, const Usage& most) {
+  if (outcome.unknown_cost) return most;
+  const Reply& reply = outcome.reply;
+  return reply.input_tokens > 0 ? UsageOfCall(server, reply.input_tokens, reply.output_tokens)
+                                : Usage();
+}
+
+}  // namespace
+
+Courier::Courier(const Server& server, Purse purse, std::string item, std::string agent)
+    : purse_(std::move(purse)) {
+  *heading_.mutable_server() = server;
+  heading_.set_item(std::move(item));
+  heading_.set_agent(std::move(agent));
+}
+
+int64_t Courier::Reserve(const Usage& most, int64_t likely_tokens) const {
+  ThrowIfStopped();
+  Petition petition = heading_;
+  *petition.mutable_reserve()->mutable_most() = most;
+  petition.mutable_reserve()->set_likely_tokens(likely_tokens);
+  const Ruling ruling = purse_(petition);
+  if (ruling.has_failure()) throw Error(ErrorKind::kSystem, ruling.failure());
+  if (!ruling.has_permit()) throw Stopped();
+  return ruling.permit();
+}
+
+Ruling Courier::Settle(const Petition::Settle& settle) const {
+  Petition petition = heading_;
+  *petition.mutable_settle() = settle;
+  return purse_(petition);
+}
+
+// The job may stop for a reason that only rank 0 knows.
+void Courier::Sleep(double seconds) const {
+  const double end = SteadySeconds() + seconds;
+  while (SteadySeconds() < end) {
+    if (Settle({}).has_stop()) throw Stopped();
+    Pause(std::min(0.5, end - SteadySeconds()));
+  }
+}
+
+Reply Courier::Deliver(const Prompt& prompt, const std::function<void(const Reply&)>& keep) const {
+  const Usage most = UsageOfCall(server(), MostInputTokens(prompt, server()), prompt.output_tokens);
+  const int64_t likely = WithMargin(LikelyInputTokens(prompt, server())) + prompt.output_tokens;
+  const std::string dialect_key = ServerLabel(server()) + " " + prompt.name;
+  Dialect dialect = Dialects::OfProcess().Get(dialect_key);
+  for (Failures failures(most_faults_);;) {
+    // Made first, since the rate limits count on a request leaving soon after its permit.
+    HttpRequest request = ChatRequest(server(), prompt, dialect);
+    request.grace_seconds = kGraceSeconds;
+    HttpClient http;
+    Petition::Settle settle;
+    settle.set_permit(Reserve(most, likely));
+    Outcome outcome;
+    try {
+      outcome = SendOnce(http, server(), prompt, request);
+      *settle.mutable_used() = CostOf(outcome, server(), most);
+      if (outcome.kind == Kind::kReply) keep(outcome.reply);
+    } catch (const std::exception& error) {
+      if (!settle.has_used() && http.BodyWasSent()) *settle.mutable_used() = most;
+      settle.set_cause(error.what());
+      Settle(settle);
+      throw;
+    }
+    if (outcome.kind == Kind::kReply) {
+      Dialects::OfProcess().Set(dialect_key, dialect);
+      Settle(settle);
+      return outcome.reply;
+    }
+    settle.set_cause(outcome.cause);
+    if (const Dialect adapted = Adapted(dialect, outcome); adapted != dialect) {
+      dialect = adapted;
+      Settle(settle);
+      continue;
+    }
+    const Petition::Settle::Trouble trouble = failures.Note(outcome);
+    settle.set_trouble(trouble);
+    settle.set_pause_seconds(outcome.wait_seconds);
+    Settle(settle);
+    if (trouble == Petition::Settle::BUSY) continue;
+    if (trouble == Petition::Settle::QUOTA) throw Error(ErrorKind::kStopped, outcome.cause);
+    if (trouble != Petition::Settle::NONE || outcome.kind != Kind::kTransient) {
+      throw Error(ErrorKind::kSystem, outcome.cause);
+    }
+    if (failures.sleep_seconds() >= 2) {
+      Log(fmt::format("{}; asking again in {:.0f} s", outcome.cause, failures.sleep_seconds()));
+    }
+    Sleep(failures.sleep_seconds());
+  }
+}
+
+}  // namespace cineloom

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "llm/client.h"
+#include "llm/prompt.h"
+#include "llm/reply.h"
+#include "schema/llm.pb.h"
+
+namespace cineloom {
+
+// Carries prompts to a server, each request with the treasury's leave. Any number of threads may
+// use it at once.
+class Courier {
+ public:
+  Courier(const Server& server, Purse purse, std::string item, std::string agent);
+
+  const Server& server() const { return heading_.server(); }
+
+  // For one who waits at a terminal: fewer tries after a fault.
+  void Hurry() { most_faults_ = 3; }
+
+  // Tries until there is a reply, good or bad, and calls `keep` with it before settling. Throws as
+  // LanguageModel::Ask does.
+  Reply Deliver(const Prompt& prompt, const std::function<void(const Reply&)>& keep) const;
+
+ private:
+  int64_t Reserve(const Usage& most, int64_t likely_tokens) const;
+  Ruling Settle(const Petition::Settle& settle) const;
+  void Sleep(double seconds) const;
+
+  // What all its petitions share.
+  Petition heading_;
+  Purse purse_;
+  int most_faults_ = 6;
+};
+
+}  // namespace cineloom
