@@ -7,6 +7,8 @@ default: standard
 #   without    what users lose when it is missing, with the roles that need it
 #   optional   it is never missed, unless --model names it
 #   ocr        --ocr adds it
+#   search     only search is the worse without it, so no job stops for it unless --model names it
+#   loaded_by  the commands that run it, where that is not analyze alone
 roles:
   voice_activity: {without: no speech is heard or transcribed}
   voiceprint: {needs: [voice_activity], without: voices are not told apart}
@@ -20,9 +22,14 @@ roles:
   text_detection: {needs: [text_recognition], ocr: true, without: burnt-in subtitles are not found}
   text_recognition: {needs: [text_detection], ocr: true, without: burnt-in subtitles are not read}
   shot_detection: {without: cuts are found without a network}
+  text_embedding: {search: true, loaded_by: [analyze, search], without: search goes by keywords and not by meaning}
+  picture_embedding: {needs: [picture_query], search: true, without: search does not look at the pictures}
+  picture_query: {needs: [picture_embedding], search: true, loaded_by: [search], without: search does not look at the pictures}
+  chat: {loaded_by: [], optional: true}
 
 # Models are in order of preference. The first that the hub has is the one that is fetched.
 # What a profile leaves unsaid, it takes from the profile that it `extends`.
+# A role in `if_present` is filled if its weights are there already, and is neither fetched nor missed.
 profiles:
   fast:
     # These serve a role that --model adds.
@@ -41,11 +48,16 @@ profiles:
       object_detection: [yolox-s, yolox-nano]
       body_recognition: [youtu, retail-0277]
       scenery: [dinov2-small, dinov2-small-export]
+      text_embedding: [minilm, minilm-export]
+      picture_embedding: [siglip2, siglip2-export]
+      picture_query: [siglip2-text, siglip2-text-export]
+    if_present: [picture_embedding, picture_query]
 
   full:
     extends: standard
     face_searches_per_second: 8
     face_search_side: 1280
+    if_present: []
     models:
       speech_to_text: [whisper-large-v3-turbo, whisper-small, whisper-base, whisper-tiny]
       text_detection: [ppocr-v6-det, rapidocr-v6-det]

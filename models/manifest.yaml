@@ -228,3 +228,93 @@
   licence: MIT
   file: transnetv2-export.onnx
   use: *transnet
+
+- name: minilm
+  role: text_embedding
+  licence: Apache-2.0
+  file: multilingual-minilm.onnx
+  hub: {repo: &minilm_repo sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, revision: &minilm_revision e8f8c211226b894fcb81acc59f3b34ba3efd5f42, file: onnx/model_quint8_avx2.onnx}
+  sha256: 98a01d88b7de996cdea58c32ca71208c09968d143798814b2ea09d3439dc334f
+  size: 118453870
+  companion:
+    file: multilingual-minilm.spm
+    hub: {repo: *minilm_repo, revision: *minilm_revision, file: sentencepiece.bpe.model}
+    sha256: &minilm_pieces cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865
+    size: 5069051
+  use: &minilm {dimensions: 384, tokens: 128}
+
+- name: minilm-export
+  role: text_embedding
+  licence: Apache-2.0
+  file: multilingual-minilm-export.onnx
+  companion: {file: multilingual-minilm-export.spm, sha256: *minilm_pieces}
+  use: *minilm
+
+- name: siglip2
+  role: picture_embedding
+  licence: Apache-2.0
+  file: siglip2-base-vision.onnx
+  hub: {repo: &siglip_repo onnx-community/siglip2-base-patch16-224-ONNX, revision: &siglip_revision ba1f3b0843f24bc5417d38e19c37b287d719b2f4, file: onnx/vision_model.onnx}
+  sha256: c0573e3f4140c3a7c4e9cc5912bd6b26a033b46a6a8e8af26cbea262b163bcad
+  size: 371807752
+  use: &siglip {width: 224, height: 224, mean: [127.5, 127.5, 127.5], deviation: [127.5, 127.5, 127.5], dimensions: 768}
+
+- name: siglip2-export
+  role: picture_embedding
+  licence: Apache-2.0
+  file: siglip2-base-vision-export.onnx
+  use: *siglip
+
+- name: siglip2-text
+  role: picture_query
+  licence: Apache-2.0
+  file: siglip2-base-text.onnx
+  hub: {repo: *siglip_repo, revision: *siglip_revision, file: onnx/text_model.onnx}
+  sha256: baf12d941beabafafb14f7b4adb38dc15be18681b964a84410ec53d9d65e6293
+  size: 1129469657
+  companion:
+    file: siglip2-base-text.spm
+    hub: {repo: *siglip_repo, revision: *siglip_revision, file: tokenizer.model}
+    sha256: &siglip_pieces 61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2
+    size: 4241003
+  use: &siglip_text {dimensions: 768, tokens: 64}
+
+- name: siglip2-text-export
+  role: picture_query
+  licence: Apache-2.0
+  file: siglip2-base-text-export.onnx
+  companion: {file: siglip2-base-text-export.spm, sha256: *siglip_pieces}
+  use: *siglip_text
+
+# The companion of a chat model is its projector, through which it sees.
+- name: qwen3-vl-4b
+  role: chat
+  licence: Apache-2.0
+  file: Qwen3VL-4B-Instruct-Q4_K_M.gguf
+  hub: {repo: &qwen_repo Qwen/Qwen3-VL-4B-Instruct-GGUF, revision: &qwen_revision 1cd86afb9a95c410a6038ab3b40d8b578c892266, file: Qwen3VL-4B-Instruct-Q4_K_M.gguf}
+  sha256: 66358cb18bb6b3b1b6675aa412c7a88ef01d228f481184d13668e5201c730a0a
+  size: 2497281664
+  companion:
+    file: mmproj-Qwen3VL-4B-Instruct-Q8_0.gguf
+    hub: {repo: *qwen_repo, revision: *qwen_revision, file: mmproj-Qwen3VL-4B-Instruct-Q8_0.gguf}
+    sha256: 30ba2c7dd3127a4561b6cba9d13d0f711c91bdb38742e2f56d73c8cb596bd06d
+    size: 453974304
+
+- name: smolvlm-256m
+  role: chat
+  licence: Apache-2.0
+  file: SmolVLM-256M-Instruct-Q8_0.gguf
+  hub: {repo: &smol_repo ggml-org/SmolVLM-256M-Instruct-GGUF, revision: &smol_revision b9e4379657e1450d04d02eec8e345667265b0a00, file: SmolVLM-256M-Instruct-Q8_0.gguf}
+  sha256: 2a31195d3769c0b0fd0a4906201666108834848db768af11de1d2cef7cd35e65
+  size: 175054528
+  companion:
+    file: mmproj-SmolVLM-256M-Instruct-Q8_0.gguf
+    hub: {repo: *smol_repo, revision: *smol_revision, file: mmproj-SmolVLM-256M-Instruct-Q8_0.gguf}
+    sha256: 7e943f7c53f0382a6fc41b6ee0c2def63ba4fded9ab8ed039cc9e2ab905e0edd
+    size: 103769856
+
+- name: smolvlm-256m-export
+  role: chat
+  licence: Apache-2.0
+  file: SmolVLM-256M-export.gguf
+  companion: {file: mmproj-SmolVLM-256M-export.gguf}

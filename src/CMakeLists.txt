@@ -12,7 +12,7 @@ cineloom_layer(net USES base text LINKS CURL::libcurl OpenSSL::Crypto)
 cineloom_layer(weights USES base schema text net LINKS yaml-cpp::yaml-cpp)
 cineloom_layer(compute USES base LINKS hwy::hwy)
 cineloom_layer(networks USES base schema compute LINKS onnxruntime::onnxruntime PkgConfig::fftw
-  PkgConfig::sentencepiece yaml-cpp::yaml-cpp)
+  PkgConfig::sentencepiece ICU::uc yaml-cpp::yaml-cpp)
 cineloom_layer(subtitles USES base schema text)
 cineloom_layer(wikidata USES base text net subtitles LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(inputs USES base schema text subtitles

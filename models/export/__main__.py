@@ -10,13 +10,18 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from types import ModuleType
 
 from . import recipes
 from .sources import ExportError
 
 
+def recipe_named(name: str) -> ModuleType:
+    return importlib.import_module(f"{recipes.__name__}.{name}")
+
+
 def make_missing(name: str, folder: Path) -> None:
-    recipe = importlib.import_module(f"{recipes.__name__}.{name}")
+    recipe = recipe_named(name)
     version = hashlib.sha256(inspect.getsource(recipe).encode()).hexdigest()
     stamp = folder / f".{name}.version"
     present = all((folder / file).exists() for file in [*recipe.FILES, stamp.name])
@@ -26,6 +31,9 @@ def make_missing(name: str, folder: Path) -> None:
     started = time.monotonic()
     # Inside the folder, as a rename cannot cross file systems.
     with tempfile.TemporaryDirectory(prefix=f".{name}-", dir=folder) as scratch:
+        for file in recipe.FILES:
+            for root in (Path(scratch), folder):
+                (root / file).parent.mkdir(exist_ok=True)
         recipe.export(Path(scratch))
         for file in recipe.FILES:
             made = Path(scratch) / file
@@ -43,8 +51,9 @@ def main() -> int:
     parser.add_argument("names", nargs="*", choices=known, metavar="NAME", help=", ".join(known))
     arguments = parser.parse_args()
 
+    usual = [name for name in known if not getattr(recipe_named(name), "ON_REQUEST", False)]
     status = 0
-    for name in arguments.names or known:
+    for name in arguments.names or usual:
         try:
             make_missing(name, arguments.folder)
         except ExportError as error:

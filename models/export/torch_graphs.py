@@ -37,13 +37,34 @@ def mend_pooling(file: Path) -> None:
 class Adapted(torch.nn.Module):
     """A network with other inputs or outputs than its own: `run` calls it."""
 
-    def __init__(self, network: torch.nn.Module, run: Callable[[torch.Tensor], object]) -> None:
+    def __init__(self, network: torch.nn.Module, run: Callable[..., object]) -> None:
         super().__init__()
         self.network = network
         self.run = run
 
-    def forward(self, values: torch.Tensor) -> object:
-        return self.run(values)
+    def forward(self, *values: torch.Tensor) -> object:
+        return self.run(*values)
+
+
+def trace(
+    network: torch.nn.Module,
+    file: Path,
+    inputs: dict[str, torch.Tensor],
+    output_names: Sequence[str],
+    free_axes: dict[str, dict[int, str]],
+) -> None:
+    network.eval()
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        torch.onnx.export(
+            network,
+            tuple(inputs.values()),
+            str(file),
+            input_names=list(inputs),
+            output_names=list(output_names),
+            dynamic_axes=free_axes,
+            opset_version=17,
+            dynamo=False,
+        )
 
 
 def write_graph(
@@ -56,18 +77,7 @@ def write_graph(
     tolerance: float = 1e-3,
 ) -> None:
     """Traces a network of one input on the first example, and checks the graph on all of them."""
-    network.eval()
-    with warnings.catch_warnings(action="ignore"), torch.no_grad():
-        torch.onnx.export(
-            network,
-            (examples[0],),
-            str(file),
-            input_names=[input_name],
-            output_names=list(output_names),
-            dynamic_axes=free_axes,
-            opset_version=17,
-            dynamo=False,
-        )
+    trace(network, file, {input_name: examples[0]}, output_names, free_axes)
     mend_pooling(file)
 
     session = onnxruntime.InferenceSession(str(file))

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -18,6 +19,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+enum class Format { kTable, kJson, kPaths };
+
 std::string StateOf(const KnownModel& known, const Finding& finding) {
   if (finding.model) return finding.verified ? "verified" : "present";
   if (!finding.faults.empty()) return "damaged";
@@ -28,6 +31,7 @@ Json Describe(const KnownModel& known, const Finding& finding) {
   const WeightFile& file = known.files.front();
   int64_t bytes = 0;
   for (const WeightFile& each : known.files) bytes += each.size;
+  const bool has_companion = finding.model && known.files.size() > 1;
   return {{"role", known.role},
           {"name", known.name()},
           {"licence", known.licence},
@@ -36,6 +40,7 @@ Json Describe(const KnownModel& known, const Finding& finding) {
           {"hub", known.OnHub() ? Json(file.repo + "/" + file.hub_path) : Json()},
           {"bytes", known.OnHub() ? Json(bytes) : Json()},
           {"path", finding.model ? Json(Printable(finding.model->path())) : Json()},
+          {"companion_path", has_companion ? Json(Printable(finding.model->companion_path())) : Json()},
           {"digest", finding.model ? Json(finding.model->digest()) : Json()},
           {"faults", finding.faults}};
 }
@@ -56,12 +61,22 @@ std::string FormatTable(const Json& models) {
   return text;
 }
 
-void Print(const std::vector<const KnownModel*>& known_models, const Shelf& shelf, bool as_json) {
+void PrintPaths(const std::vector<const KnownModel*>& known_models, const Shelf& shelf) {
+  for (const KnownModel* known : known_models) {
+    const std::optional<Model> model = shelf.Find(*known).model;
+    if (!model) continue;
+    std::cout << model->path() << "\n";
+    if (!model->companion_path().empty()) std::cout << model->companion_path() << "\n";
+  }
+}
+
+void Print(const std::vector<const KnownModel*>& known_models, const Shelf& shelf, Format format) {
+  if (format == Format::kPaths) return PrintPaths(known_models, shelf);
   Json models = Json::array();
   for (const KnownModel* known : known_models) {
     models.push_back(Describe(*known, shelf.Find(*known)));
   }
-  if (as_json) {
+  if (format == Format::kJson) {
     std::cout << Json({{"models", models}}).dump(2) << "\n";
   } else if (models.empty()) {
     std::cout << "no weights\n";
@@ -70,20 +85,26 @@ void Print(const std::vector<const KnownModel*>& known_models, const Shelf& shel
   }
 }
 
-int List(ToolkitRequest request, bool as_json) {
-  // The best profile can use every model.
-  if (request.profile.empty()) request.profile = Profiles().back().name;
+int List(ToolkitRequest request, Format format) {
+  // The best profile can use every model but those for chat, which no profile has.
+  const bool all = request.profile.empty();
+  if (all) request.profile = Profiles().back().name;
   const Shelf shelf(request.folders);
   shelf.CheckFolders();
   std::vector<const KnownModel*> models;
   for (const Wish& wish : WishesOf(request)) {
     models.insert(models.end(), wish.models.begin(), wish.models.end());
   }
-  Print(models, shelf, as_json);
+  std::vector<const KnownModel*> unused;
+  for (const KnownModel& known : Manifest()) {
+    if (all && std::ranges::count(models, known.role, &KnownModel::role) == 0) unused.push_back(&known);
+  }
+  models.insert(models.end(), unused.begin(), unused.end());
+  Print(models, shelf, format);
   return kExitDone;
 }
 
-int Fetch(const ToolkitRequest& request, bool as_json) {
+int Fetch(const ToolkitRequest& request, Format format) {
   CatchStopSignals();
   const Toolkit toolkit = FetchToolkit(request);
   std::vector<const KnownModel*> models;
@@ -92,7 +113,7 @@ int Fetch(const ToolkitRequest& request, bool as_json) {
       models.push_back(&ModelNamed(model->name()));
     }
   }
-  Print(models, Shelf(request.folders), as_json);
+  Print(models, Shelf(request.folders), format);
   std::cout.flush();
   for (const Lack& lack : toolkit.lacks()) {
     std::cerr << fmt::format("cineloom: no weights for {}: {}\n", lack.role(), lack.text());
@@ -104,8 +125,10 @@ int RunModels(const CommandLine& line, const std::vector<std::string>& /*argumen
   if (line.operands().size() != 1) FailUsage("give either list or fetch; see --help");
   const std::string& action = line.operands().front();
   const ToolkitRequest request = ReadToolkitRequest(line, line.Text("profile").value_or(""));
-  if (action == "list") return List(request, line.Has("json"));
-  if (action == "fetch") return Fetch(request, line.Has("json"));
+  if (line.Has("json") && line.Has("paths")) FailUsage("give either --json or --paths");
+  const Format format = line.Has("json") ? Format::kJson : line.Has("paths") ? Format::kPaths : Format::kTable;
+  if (action == "list") return List(request, format);
+  if (action == "fetch") return Fetch(request, format);
   FailUsage("give either list or fetch, not " + QuoteValue(action));
 }
 
@@ -119,6 +142,7 @@ Command ModelsCommand() {
            {"models", "DIR[:DIR]", "look in these folders, and fetch into the first"},
            {"model", "NAME[,NAME]", "these models, in place of the profile's for their roles"},
            {"ocr", "", "also those that read burnt-in subtitles"},
+           {"paths", "", "print only the paths of the files that are there, a line each"},
            {"json", "", "print JSON"}},
           RunModels};
 }

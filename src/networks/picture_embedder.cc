@@ -24,11 +24,17 @@ bool BeginsWithEmbedding(const Shape& shape, int dimensions) {
   return shape.empty() || (last != shape.rend() && (*last == dimensions || *last < 0));
 }
 
+// SigLIP has no token that stands for the picture, and pools them all in a second output.
+Port OutputOf(const Model& model) {
+  constexpr const char* kPooled = "pooler_output";
+  return {HasPort(model, kPooled) ? kPooled : "", {}};
+}
+
 }  // namespace
 
 PictureEmbedder::PictureEmbedder(const Model& model)
     : model_(model),
-      session_(model, {{"", {kAnyLength, 3, model.height(), model.width()}}}, {{}}),
+      session_(model, {{"", {kAnyLength, 3, model.height(), model.width()}}}, {OutputOf(model)}),
       layout_(LayoutOf(model, model.width(), model.height())),
       batch_({0, 3, model.height(), model.width()}) {
   if (!BeginsWithEmbedding(session_.OutputShape(0), model.dimensions())) {

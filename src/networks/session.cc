@@ -117,6 +117,11 @@ std::vector<const char*> NamesOf(const std::vector<GraphPort>& ports) {
   return names;
 }
 
+[[noreturn]] void FailToUse(const Model& model, const std::exception& error) {
+  throw Error(ErrorKind::kUsage, fmt::format("cannot use {} as the model {}: {}",
+                                             Printable(model.path()), model.name(), error.what()));
+}
+
 }  // namespace
 
 Tensor::Tensor(Shape lengths) : shape(std::move(lengths)), values(Volume(shape)) {}
@@ -150,9 +155,7 @@ Session::Session(const Model& model, const std::vector<Port>& inputs,
     *state_ = {model.name(), &graph, Match(inputs, found_inputs, "inputs"),
                Match(outputs, found_outputs, "outputs")};
   } catch (const std::exception& error) {
-    throw Error(ErrorKind::kUsage,
-                fmt::format("cannot use {} as the model {}: {}", Printable(model.path()),
-                            model.name(), error.what()));
+    FailToUse(model, error);
   }
 }
 
@@ -219,6 +222,16 @@ std::vector<Tensor> Session::RunBatch(const Tensor& batch) const {
     }
   }
   return outputs;
+}
+
+bool HasPort(const Model& model, std::string_view name) {
+  try {
+    const Ort::Session& graph = Runtime::Get().Load(model.path());
+    return std::ranges::count(graph.GetInputNames(), name) > 0 ||
+           std::ranges::count(graph.GetOutputNames(), name) > 0;
+  } catch (const std::exception& error) {
+    FailToUse(model, error);
+  }
 }
 
 std::string OnnxRuntimeVersion() { return "onnxruntime " + Ort::GetVersionString(); }

@@ -66,6 +66,9 @@ class Session {
   std::unique_ptr<State> state_;
 };
 
+// Whether the graph has an input or output of that name. Throws as Session does.
+bool HasPort(const Model& model, std::string_view name);
+
 std::string OnnxRuntimeVersion();
 
 }  // namespace cineloom

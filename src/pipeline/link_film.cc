@@ -23,6 +23,7 @@
 #include "schema/notices.h"
 #include "schema/stages.h"
 #include "text/utf8.h"
+#include "weights/profiles.h"
 
 namespace cineloom {
 namespace {
@@ -41,6 +42,8 @@ class LinkInputs {
       face_models_ = &unit.toolkit();
     }
     for (const Lack& lack : unit.toolkit().lacks()) {
+      // What search lacks changes nothing that is linked.
+      if (RoleNamed(lack.role()).search) continue;
       if (!HasUsedRole(lack.role(), memory)) lacks_.push_back(&lack);
     }
   }

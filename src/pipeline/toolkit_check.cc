@@ -8,6 +8,7 @@
 #include "networks/lr_asd.h"
 #include "networks/picture_embedder.h"
 #include "networks/text_detector.h"
+#include "networks/text_embedder.h"
 #include "networks/text_recognizer.h"
 #include "networks/transcriber.h"
 #include "networks/transnet.h"
@@ -34,7 +35,9 @@ void CheckModel(const std::string& role, const Model& model) {
       {"face_recognition", Load<PictureEmbedder>}, {"lip_activity", Load<LrAsd>},
       {"object_detection", Load<YoloX>},           {"body_recognition", Load<PictureEmbedder>},
       {"scenery", Load<PictureEmbedder>},          {"text_detection", Load<TextDetector>},
-      {"text_recognition", Load<TextRecognizer>},  {"shot_detection", Load<TransNet>}};
+      {"text_recognition", Load<TextRecognizer>},  {"shot_detection", Load<TransNet>},
+      {"text_embedding", Load<TextEmbedder>},      {"picture_embedding", Load<PictureEmbedder>},
+      {"picture_query", Load<TextEmbedder>}};
   loaders.at(role)(model);
 }
 

@@ -26,6 +26,7 @@ Profile ReadProfile(const YAML::Node& node, const std::vector<Profile>& earlier)
   profile.face_searches_per_second =
       node["face_searches_per_second"].as<int>(profile.face_searches_per_second);
   profile.face_search_side = node["face_search_side"].as<int>(profile.face_search_side);
+  profile.if_present = node["if_present"].as<Names>(profile.if_present);
   for (const auto& role : node["models"]) {
     profile.models[role.first.Scalar()] = role.second.as<Names>();
   }
@@ -38,9 +39,12 @@ Config ReadConfig(const char* yaml) {
   config.default_profile = root["default"].as<std::string>();
   for (const auto& role : root["roles"]) {
     const YAML::Node& node = role.second;
+    const auto loaded_by = node["loaded_by"].as<Names>(Names{"analyze"});
     config.roles.push_back({role.first.Scalar(), node["needs"].as<Names>(Names()),
                             node["without"].as<std::string>(""), node["optional"].as<bool>(false),
-                            node["ocr"].as<bool>(false)});
+                            node["ocr"].as<bool>(false), node["search"].as<bool>(false),
+                            std::ranges::count(loaded_by, "analyze") > 0,
+                            std::ranges::count(loaded_by, "search") > 0});
   }
   for (const auto& profile : root["profiles"]) {
     config.profiles.push_back(ReadProfile(profile.second, config.profiles));
@@ -59,6 +63,10 @@ const Config& BuiltIn() {
 }  // namespace
 
 const std::vector<ModelRole>& ModelRoles() { return BuiltIn().roles; }
+
+const ModelRole& RoleNamed(const std::string& name) {
+  return *std::ranges::find(ModelRoles(), name, &ModelRole::name);
+}
 
 const std::vector<Profile>& Profiles() { return BuiltIn().profiles; }
 

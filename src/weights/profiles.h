@@ -16,17 +16,27 @@ struct ModelRole {
   std::string without;
   bool optional = false;
   bool ocr = false;
+  // Only search is the worse without it.
+  bool search = false;
+  // Whether an analysis runs it, and whether `cineloom search` does.
+  bool analyses = true;
+  bool queries = false;
 };
 
 struct Profile {
   std::string name;
   // For each of its roles, names in order of preference.
   std::map<std::string, std::vector<std::string>> models;
+  // Roles that it neither fetches nor misses.
+  std::vector<std::string> if_present;
   int face_searches_per_second = 0;
   int face_search_side = 0;
 };
 
 const std::vector<ModelRole>& ModelRoles();
+
+// `name` must be a role's.
+const ModelRole& RoleNamed(const std::string& name);
 
 // From the cheapest to the best.
 const std::vector<Profile>& Profiles();

@@ -67,9 +67,11 @@ class Chooser {
 
   const Toolkit& toolkit() const { return toolkit_; }
 
+  // Of two roles that need each other, the first goes ahead.
   bool HasNeedsOf(const ModelRole& role) const {
-    return std::ranges::all_of(
-        role.needs, [&](const std::string& need) { return ModelFor(toolkit_, need) != nullptr; });
+    return std::ranges::all_of(role.needs, [&](const std::string& need) {
+      return ModelFor(toolkit_, need) != nullptr || &RoleNamed(need) > &role;
+    });
   }
 
   // Sets the role, or says why it cannot.
@@ -78,7 +80,7 @@ class Chooser {
     std::optional<Obstacle> obstacle;
     for (const KnownModel* known : wish.models) {
       if (Take(*known, obstacle)) return std::nullopt;
-      if (!hub_ || known != wanted) continue;
+      if (!hub_ || known != wanted || wish.if_present) continue;
       obstacle = hub_->Fetch(*known, shelf_.Destination(), wish.required);
       if (!obstacle && Take(*known, obstacle)) return std::nullopt;
       // A lesser model that another profile left behind is not what was asked for.
@@ -134,28 +136,43 @@ std::string Remedy(const ToolkitRequest& request, const Wish& wish, const Obstac
                      obstacle.condition);
 }
 
+std::string LackText(const ToolkitRequest& request, const Wish& wish, const Obstacle& obstacle) {
+  return fmt::format("{}, as {}; {}", wish.role->without, obstacle.cause,
+                     Remedy(request, wish, obstacle));
+}
+
 }  // namespace
 
 Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
   std::vector<Wish> wishes = WishesOf(request);
+  for (const Wish& wish : wishes) {
+    if (wish.role->analyses || wish.role->queries) continue;
+    throw Error(ErrorKind::kUsage,
+                fmt::format("{0} is a language model; start it with `tools/serve-llm --model {0}`, "
+                            "and use it with --llm",
+                            wish.models.front()->name()));
+  }
   // Otherwise a folder that is not there is one more reason for a Lack, whose text names it.
   if (std::ranges::any_of(wishes, &Wish::required)) Shelf(request.folders).CheckFolders();
   // Required roles go first: if one is missing, nothing else is worth fetching.
   std::ranges::stable_partition(wishes, &Wish::required);
-  Chooser chooser(request, /*may_fetch=*/request.folders.empty() && !wishes.empty(), check);
+  // What only queries use is large, and a process keeps all that it loads.
+  const auto check_if_run = [&](const std::string& role, const Model& model) {
+    if (check && RoleNamed(role).analyses) check(role, model);
+  };
+  Chooser chooser(request, /*may_fetch=*/request.folders.empty() && !wishes.empty(), check_if_run);
   std::string missing;
   std::vector<std::string> remedies;
   for (const Wish& wish : wishes) {
     if (!wish.required && (!missing.empty() || !chooser.HasNeedsOf(*wish.role))) continue;
     const std::optional<Obstacle> obstacle = chooser.Fill(wish);
     if (!obstacle) continue;
-    const std::string remedy = Remedy(request, wish, *obstacle);
     if (wish.required) {
+      const std::string remedy = Remedy(request, wish, *obstacle);
       missing += fmt::format("  {}: {}\n", wish.role->name, obstacle->cause);
       if (std::ranges::count(remedies, remedy) == 0) remedies.push_back(remedy);
-    } else if (!wish.role->optional) {
-      chooser.AddLack(*wish.role,
-                      fmt::format("{}, as {}; {}", wish.role->without, obstacle->cause, remedy));
+    } else if (!wish.role->optional && !wish.if_present) {
+      chooser.AddLack(*wish.role, LackText(request, wish, *obstacle));
     }
   }
   if (missing.empty()) return chooser.toolkit();
@@ -164,11 +181,29 @@ Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
                           fmt::join(remedies, "; ")));
 }
 
+Toolkit ChooseSearchToolkit(const ToolkitRequest& request, const ModelCheck& check) {
+  Chooser chooser(request, /*may_fetch=*/false, check);
+  for (const Wish& wish : WishesOf({Profiles().back().name, request.folders, request.models})) {
+    if (!wish.role->queries) continue;
+    const std::optional<Obstacle> obstacle = chooser.Fill(wish);
+    if (!obstacle) continue;
+    // The cheapest profile adds nothing to the download.
+    const ToolkitRequest alone{
+        Profiles().front().name, request.folders, {wish.models.front()->name()}};
+    if (wish.required) {
+      throw Error(ErrorKind::kUsage,
+                  fmt::format("{}; {}", obstacle->cause, Remedy(alone, wish, *obstacle)));
+    }
+    chooser.AddLack(*wish.role, LackText(alone, wish, *obstacle));
+  }
+  return chooser.toolkit();
+}
+
 Toolkit FetchToolkit(const ToolkitRequest& request) {
   std::vector<Wish> wishes = WishesOf(request);
   Chooser chooser(request, /*may_fetch=*/true);
   for (Wish& wish : wishes) {
-    wish.required = wish.required || !wish.role->optional;
+    wish.required = wish.required || !(wish.role->optional || wish.if_present);
     const std::optional<Obstacle> obstacle = chooser.Fill(wish);
     if (!obstacle || !wish.required) continue;
     chooser.AddLack(*wish.role, obstacle->condition.empty()

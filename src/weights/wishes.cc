@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -48,10 +49,12 @@ std::vector<Wish> WishesOf(const ToolkitRequest& request) {
   std::vector<Wish> wishes;
   for (const ModelRole& role : ModelRoles()) {
     if (!asked.contains(role.name) && !profile.models.contains(role.name)) continue;
+    const bool by_name = asked.contains(role.name);
     wishes.push_back({&role,
                       named.contains(role.name) ? std::vector{named.at(role.name)}
                                                 : Preferences(profile, role.name),
-                      asked.contains(role.name) || (!request.profile.empty() && !role.optional)});
+                      by_name || (!request.profile.empty() && !role.optional && !role.search),
+                      !by_name && std::ranges::count(profile.if_present, role.name) > 0});
   }
   return wishes;
 }

@@ -15,6 +15,8 @@ struct Wish {
   std::vector<const KnownModel*> models;
   // Whether it was asked for by name, so that the job must not go on without it.
   bool required = false;
+  // Whether it is taken only if it is there already, and otherwise not missed.
+  bool if_present = false;
 };
 
 // In the order of ModelRoles. Throws Error(kUsage) for an unknown profile or model.

@@ -206,6 +206,24 @@ def test_one_missing_file_does_not_stop_the_rest(cache):
     assert files_in(cache) == [YUNET]
 
 
+def test_large_models_are_fetched_only_when_asked_for(hub):
+    def asked(*options):
+        hub.requests.clear()
+        cineloom("models", "fetch", *options, code=1)
+        return " ".join(request.target for request in hub.requests)
+
+    usual = asked()
+    assert "MiniLM" in usual and "siglip2" not in usual and "GGUF" not in usual
+    best = asked("--profile", "full")
+    assert "siglip2" in best and "GGUF" not in best
+    assert "Qwen3VL" in asked("--profile", "fast", "--model", "qwen3-vl-4b")
+    assert "qwen3-vl-4b" in states() and "qwen3-vl-4b" not in states("--profile", "full")
+
+
+def test_paths_are_printed_for_scripts(cache):
+    assert cineloom(*FETCH, "--paths").stdout == f"{cache / YUNET}\n"
+
+
 def test_redirects_come_to_an_end(hub):
     hub.usual = reply(302, headers={"Location": "/again"})
     assert "redirects without end" in cineloom(*FETCH, code=1).stderr

@@ -41,7 +41,7 @@ class DeadHubTest : public testing::Test {
 
   void ExpectTheDefaultToGoOn(const std::string& cause) const {
     const Toolkit toolkit = ChooseToolkit({});
-    ASSERT_EQ(toolkit.lacks_size(), 4);
+    ASSERT_EQ(toolkit.lacks_size(), 5);
     for (const Lack& lack : toolkit.lacks()) {
       EXPECT_THAT(lack.text(), AllOf(HasSubstr(cause), HasSubstr("`cineloom models fetch`")));
     }

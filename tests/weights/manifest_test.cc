@@ -49,22 +49,25 @@ TEST(ManifestTest, PreProcessingIsWhole) {
     SCOPED_TRACE(known.name());
     const Model& model = known.model;
     const bool hears = known.role.starts_with("voice") || known.role == "speech_to_text";
-    EXPECT_EQ(model.mean_size(), hears ? 0 : 3);
+    const bool reads = known.role == "text_embedding" || known.role == "picture_query";
+    EXPECT_EQ(model.mean_size(), hears || reads || known.role == "chat" ? 0 : 3);
+    EXPECT_EQ(model.tokens() > 0 && known.files.size() == 2, reads);
     EXPECT_EQ(model.deviation_size(), model.mean_size());
     EXPECT_EQ(model.landmarks_size(), known.role == "face_recognition" ? 10 : 0);
-    if (model.dimensions() > 0) {
+    // Search ranks, and needs no threshold.
+    if (model.dimensions() > 0 && !RoleNamed(known.role).search) {
       EXPECT_GT(model.threshold(), 0);
     }
   }
 }
 
-TEST(ManifestTest, TheBestProfileListsEveryModelUnderItsRole) {
+TEST(ManifestTest, TheBestProfileListsEveryModelButChatUnderItsRole) {
   size_t listed = 0;
   for (const auto& [role, names] : Profiles().back().models) {
     for (const std::string& name : names) EXPECT_EQ(ModelNamed(name).role, role);
     listed += names.size();
   }
-  EXPECT_EQ(listed, Manifest().size());
+  EXPECT_EQ(listed + std::ranges::count(Manifest(), "chat", &KnownModel::role), Manifest().size());
 }
 
 TEST(ManifestTest, TheHubCanFillEveryProfile) {

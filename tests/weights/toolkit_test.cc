@@ -66,7 +66,7 @@ TEST_F(ToolkitTest, TheDefaultGoesOnAndNamesTheCommandThatMendsIt) {
   EXPECT_EQ(toolkit.lip_activity().name(), "lr-asd-ava");
   EXPECT_EQ(toolkit.face_recognition().dimensions(), 256);
   EXPECT_TRUE(fs::path(toolkit.face_recognition().path()).is_absolute());
-  ASSERT_THAT(LackingRoles(toolkit), ElementsAre("voiceprint", "speech_to_text", "scenery"));
+  ASSERT_THAT(LackingRoles(toolkit), ElementsAre("voiceprint", "speech_to_text", "scenery", "text_embedding"));
   EXPECT_THAT(toolkit.lacks(1).text(),
               AllOf(HasSubstr("speech is not transcribed, as ggml-base.bin is not in"),
                     HasSubstr("run `cineloom models fetch --models " + own.path().string())));
@@ -81,7 +81,7 @@ TEST_F(ToolkitTest, ARoleGoesWithTheOneThatItNeeds) {
   }
   EXPECT_EQ(toolkit.scenery().digest(), Sha256OfBytes("dinov2-small-export.onnx"));
   EXPECT_THAT(LackingRoles(toolkit),
-              ElementsAre("voice_activity", "face_detection", "object_detection"));
+              ElementsAre("voice_activity", "face_detection", "object_detection", "text_embedding"));
 }
 
 TEST_F(ToolkitTest, ANamedProfileListsAllThatIsMissingButLips) {
@@ -98,7 +98,38 @@ TEST_F(ToolkitTest, FullTakesTheBestThatAFolderHas) {
   EXPECT_EQ(toolkit.speech_to_text().name(), "whisper-base");
   EXPECT_EQ(toolkit.shot_detection().name(), "transnetv2-export");
   EXPECT_EQ(toolkit.face_search_side(), 1280);
-  EXPECT_THAT(toolkit.lacks(), IsEmpty());
+  // Folders that were filled before there was search still serve.
+  EXPECT_THAT(LackingRoles(toolkit), ElementsAre("text_embedding", "picture_embedding"));
+}
+
+TEST_F(ToolkitTest, StandardLooksAtPicturesOnlyIfTheModelIsThere) {
+  EXPECT_THAT(LackingRoles(ChooseToolkit(Own())), Not(testing::Contains("picture_embedding")));
+  Put({"siglip2-base-vision-export.onnx"});
+  EXPECT_EQ(ChooseToolkit(Own()).picture_embedding().name(), "siglip2-export");
+  EXPECT_FALSE(ChooseToolkit(Own("fast")).has_picture_embedding());
+
+  ToolkitRequest request = Own("fast");
+  request.models = {"siglip2-export"};
+  EXPECT_THAT(ErrorFrom([&] { ChooseToolkit(request); }), HasSubstr("picture_query"));
+}
+
+TEST_F(ToolkitTest, SearchLooksForItsOwnModelsAlone) {
+  const Toolkit none = ChooseSearchToolkit(Both());
+  EXPECT_FALSE(none.has_face_detection());
+  ASSERT_THAT(LackingRoles(none), ElementsAre("text_embedding", "picture_query"));
+  EXPECT_THAT(none.lacks(0).text(),
+              AllOf(HasSubstr("by keywords"), HasSubstr("fetch --profile fast --model minilm")));
+  // The hub was not asked, or it would have been found forbidden.
+  EXPECT_THAT(ChooseSearchToolkit({}).lacks(0).text(), HasSubstr("is not in the cache"));
+
+  ToolkitRequest request = Own();
+  request.models = {"minilm"};
+  EXPECT_THAT(ErrorFrom([&] { ChooseSearchToolkit(request); }), HasSubstr("minilm.onnx is not in"));
+}
+
+TEST_F(ToolkitTest, AChatModelIsNotForAnalysis) {
+  EXPECT_THAT(ErrorFrom([] { ChooseToolkit({"fast", {}, {"qwen3-vl-4b"}}); }),
+              HasSubstr("tools/serve-llm --model qwen3-vl-4b"));
 }
 
 TEST_F(ToolkitTest, OcrIsAskedForByName) {
@@ -174,6 +205,16 @@ TEST_F(ToolkitTest, ALargeFileIsHashedAgainOnlyOnceItChanges) {
 TEST_F(ToolkitTest, AHomeThatCannotBeWrittenCostsOnlyTime) {
   home.Write("models", "a file where the cache would be");
   EXPECT_TRUE(ChooseToolkit(Both()).has_body_recognition());
+}
+
+using ExportedToolkitTest = ExportedModelsTest;
+
+TEST_F(ExportedToolkitTest, SearchFindsBothItsModelsWithTheirVocabularies) {
+  const Toolkit toolkit = ChooseSearchToolkit({"", {Exported(""), Exported("colours")}, {}});
+  EXPECT_THAT(toolkit.lacks(), IsEmpty());
+  EXPECT_EQ(toolkit.text_embedding().tokens(), 128);
+  EXPECT_THAT(toolkit.picture_query().companion_path(), testing::EndsWith("text-export.spm"));
+  EXPECT_FALSE(toolkit.has_picture_embedding() || toolkit.has_scenery());
 }
 
 }  // namespace

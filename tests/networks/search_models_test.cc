@@ -1,0 +1,136 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <future>
+#include <nlohmann/json.hpp>
+
+#include "base/files.h"
+#include "compute/vectors.h"
+#include "networks/picture_embedder.h"
+#include "networks/text_embedder.h"
+#include "networks/tokenizer.h"
+#include "schema/toolkit.pb.h"
+#include "support/test_files.h"
+
+namespace cineloom {
+namespace {
+
+using testing::HasSubstr;
+
+class SearchModelsTest : public ExportedModelsTest {
+ protected:
+  static Model ModelAt(const std::string& stem, int dimensions, int tokens) {
+    Model model;
+    model.set_name("tested");
+    model.set_path(Exported(stem + ".onnx").native());
+    model.set_companion_path(Exported(stem + ".spm").native());
+    model.set_dimensions(dimensions);
+    model.set_tokens(tokens);
+    return model;
+  }
+
+  static Model MiniLm() { return ModelAt("multilingual-minilm-export", 384, 128); }
+  static Model ColourWords() { return ModelAt("colours/siglip2-base-text-export", 768, 64); }
+
+  // What transformers made of some texts when the model was exported.
+  static nlohmann::json Cases(const char* name) {
+    const nlohmann::json cases = nlohmann::json::parse(ReadFile(Exported(name)));
+    EXPECT_FALSE(cases.empty());
+    return cases;
+  }
+};
+
+TEST_F(SearchModelsTest, TokensAndVectorsAreThoseOfTransformers) {
+  const Tokenizer tokenizer(MiniLm());
+  const TextEmbedder embedder(MiniLm());
+  for (const auto& known : Cases("multilingual-minilm-cases.json")) {
+    const auto text = known["text"].get<std::string>();
+    SCOPED_TRACE(text);
+    EXPECT_EQ(tokenizer.Ids(text), known["ids"].get<std::vector<int>>());
+    const std::vector<float> ours = embedder.Embed(text);
+    ASSERT_EQ(ours.size(), 384);
+    EXPECT_NEAR(Dot(ours, ours), 1, 1e-5);
+    // Ours has 8 bits, and theirs 32.
+    EXPECT_GT(Dot(ours, known["embedding"].get<std::vector<float>>()), 0.98);
+  }
+}
+
+TEST_F(SearchModelsTest, SiglipsTokensAreThoseOfTransformers) {
+  const Tokenizer tokenizer(ColourWords());
+  for (const auto& known : Cases("colours/cases.json")) {
+    const auto text = known["text"].get<std::string>();
+    EXPECT_EQ(tokenizer.Ids(text), known["ids"].get<std::vector<int>>()) << text;
+  }
+}
+
+TEST_F(SearchModelsTest, ChineseAndEnglishFindEachOther) {
+  const TextEmbedder embedder(MiniLm());
+  std::vector<std::vector<float>> english;
+  std::vector<std::vector<float>> chinese;
+  for (const auto& [first, second] : {std::pair{"Two men fight on the roof.", "屋顶上的打斗"},
+                                      {"She cries at her father's grave.", "葬礼上流泪"},
+                                      {"The family sits down to dinner.", "一家人吃饭"},
+                                      {"A police car chases a lorry.", "警察追车"}}) {
+    english.push_back(embedder.Embed(first));
+    chinese.push_back(embedder.Embed(second));
+  }
+  const auto nearest = [](const auto& query, const auto& among) {
+    return std::ranges::max_element(among, {}, [&](const auto& one) { return Dot(query, one); }) -
+           among.begin();
+  };
+  for (int i = 0; i < std::ssize(english); ++i) {
+    EXPECT_EQ(nearest(chinese[i], english), i);
+    EXPECT_EQ(nearest(english[i], chinese), i);
+  }
+}
+
+TEST_F(SearchModelsTest, ThreadsAndBrokenTextDoNoHarm) {
+  const TextEmbedder embedder(MiniLm());
+  const std::string text("caf\xE9 \0 cut \xE4\xB8", 13);
+  auto other = std::async(std::launch::async, [&] { return embedder.Embed(text); });
+  const std::vector<float> ours = embedder.Embed(text);
+  EXPECT_EQ(ours, other.get());
+  EXPECT_NEAR(Dot(ours, ours), 1, 1e-5);
+  EXPECT_EQ(Tokenizer(ColourWords()).Ids(text).size(), 64);
+}
+
+TEST_F(SearchModelsTest, OtherFilesAreRefused) {
+  const auto refusal = [](const Model& model) {
+    return ErrorFrom([&] { const TextEmbedder embedder(model); });
+  };
+  EXPECT_THAT(refusal(ModelAt("campplus", 384, 128)), HasSubstr("should be input_ids[1,any]"));
+  Model model = ColourWords();
+  model.set_companion_path(model.path());
+  EXPECT_THAT(refusal(model), HasSubstr("no SentencePiece vocabulary"));
+  model.set_path(ColourWords().companion_path());
+  EXPECT_THAT(refusal(model), HasSubstr("cannot use"));
+}
+
+// The model is made up, so this shows only that the right outputs meet.
+TEST_F(SearchModelsTest, APictureMeetsItsWords) {
+  Model model = ModelAt("colours/siglip2-base-vision-export", 768, 0);
+  model.set_width(224);
+  model.set_height(224);
+  for (int channel = 0; channel < 3; ++channel) {
+    model.add_mean(127.5);
+    model.add_deviation(127.5);
+  }
+  const std::vector<uint8_t> low(64, 85);
+  const std::vector<uint8_t> high(64, 240);
+  const auto plane = [](const std::vector<uint8_t>& values, int side) {
+    return Plane{values.data(), side, side, side};
+  };
+  const YuvPlanes red{plane(low, 8), plane(low, 4), plane(high, 4)};
+  std::vector<float> seen;
+  PictureEmbedder embedder(model);
+  embedder.Add(red, WholeOf(red), [&](auto values) { seen.assign(values.begin(), values.end()); });
+  embedder.Flush();
+
+  const TextEmbedder words(ColourWords());
+  EXPECT_GT(Dot(seen, words.Embed("A RED door")), 0.9);
+  EXPECT_GT(Dot(seen, words.Embed("红色")), 0.9);
+  EXPECT_LT(Dot(seen, words.Embed("a blue door")), 0);
+}
+
+}  // namespace
+}  // namespace cineloom
