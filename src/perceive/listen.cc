@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <span>
 
 #include "media/speech_reader.h"
@@ -9,6 +10,7 @@
 #include "networks/transcriber.h"
 #include "networks/voice_detector.h"
 #include "networks/voice_embedder.h"
+#include "perceive/ambience.h"
 #include "perceive/speech_segmenter.h"
 #include "perceive/speech_windows.h"
 #include "perceive/spoken_lines.h"
@@ -138,28 +140,49 @@ void AddUtterances(const Film& film, std::span<const SpokenLine> lines,
   }
 }
 
-}  // namespace
-
-void FindSpeech(const Memory& probed, const Model& voice_activity, Observed& out,
-                const Checkpoint& checkpoint) {
-  if (probed.media().audio_stream() < 0) return;
-  constexpr int64_t kBlockMs = 64 * SpeechSegmenter::kStepMs;
+// Reads the whole film's sound once. `hear` gets each block and its start, and the last block may
+// reach past the end.
+void Sweep(const Memory& probed, Observed* ambience, const Checkpoint& checkpoint,
+           const std::function<void(std::span<const float>, int64_t)>& hear) {
+  constexpr int64_t kBlockMs = 2 * kAmbienceMs;
+  static_assert(kBlockMs % SpeechSegmenter::kStepMs == 0);
   const Film& film = probed.film();
   const int64_t length_ms = MsOf(film, film.duration_ticks());
   SpeechReader reader(film, probed.media());
+  for (int64_t start = 0; start < length_ms; start += kBlockMs) {
+    checkpoint(ShareOf(start, length_ms));
+    const std::vector<float> block = Read(reader, {start, start + kBlockMs});
+    hear(block, start);
+    if (ambience == nullptr) continue;
+    for (int64_t ms = 0; ms < std::min(kBlockMs, length_ms - start); ms += kAmbienceMs) {
+      Ambience& row = *ambience->add_ambience();
+      row.set_ticks(TicksOf(film, start + ms));
+      MeasureAmbience(std::span(block).subspan(ms * kSamplesPerMs, kAmbienceMs * kSamplesPerMs),
+                      row);
+    }
+  }
+}
+
+}  // namespace
+
+void FindSpeech(const Memory& probed, const Model& voice_activity, Observed& out,
+                const Checkpoint& checkpoint, Observed* ambience) {
+  if (probed.media().audio_stream() < 0) return;
+  const Film& film = probed.film();
+  const int64_t length_ms = MsOf(film, film.duration_ticks());
   VoiceDetector detector(voice_activity);
   SpeechSegmenter segmenter(voice_activity.threshold() > 0 ? voice_activity.threshold() : 0.5F);
-
-  std::vector<float> block;
-  for (int64_t ms = 0; ms < length_ms; ms += SpeechSegmenter::kStepMs) {
-    if (ms % kBlockMs == 0) {
-      checkpoint(ShareOf(ms, length_ms));
-      block = Read(reader, {ms, ms + kBlockMs});
+  Sweep(probed, ambience, checkpoint, [&](std::span<const float> rest, int64_t ms) {
+    for (; !rest.empty() && ms < length_ms; ms += SpeechSegmenter::kStepMs) {
+      segmenter.Add(detector.Hear(rest.first<VoiceDetector::kStepSamples>()));
+      rest = rest.subspan(VoiceDetector::kStepSamples);
     }
-    const auto rest = std::span(block).subspan(ms % kBlockMs * kSamplesPerMs);
-    segmenter.Add(detector.Hear(rest.first<VoiceDetector::kStepSamples>()));
-  }
+  });
   for (const SoundSpan span : segmenter.Finish(length_ms)) SetTimes(film, span, *out.add_speech());
+}
+
+void FindAmbience(const Memory& probed, Observed& out, const Checkpoint& checkpoint) {
+  if (probed.media().audio_stream() >= 0) Sweep(probed, &out, checkpoint, [](auto, auto) {});
 }
 
 std::vector<Range> SplitSpeech(const Film& film, const Observed& heard) {

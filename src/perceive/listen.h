@@ -19,9 +19,12 @@ inline constexpr int kSpeechVersion = 1;
 inline constexpr int kVoicesVersion = 1;
 inline constexpr int kTranscriptVersion = 1;
 
-// Fills `out.speech` for the whole film.
+// Fills `out.speech` for the whole film, and from the same decode `ambience->ambience`, if given.
 void FindSpeech(const Memory& probed, const Model& voice_activity, Observed& out,
-                const Checkpoint& checkpoint);
+                const Checkpoint& checkpoint, Observed* ambience = nullptr);
+
+// Fills `out.ambience` alone.
+void FindAmbience(const Memory& probed, Observed& out, const Checkpoint& checkpoint);
 
 // Units of work, of up to about two minutes of speech each. Their shares add up to 1.
 std::vector<Range> SplitSpeech(const Film& film, const Observed& heard);

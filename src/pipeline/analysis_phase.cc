@@ -8,6 +8,7 @@
 #include "archive/archive.h"
 #include "base/time.h"
 #include "pipeline/job_spec.h"
+#include "pipeline/senses.h"
 #include "schema/stages.h"
 #include "text/strings.h"
 
@@ -107,13 +108,17 @@ void AnalysisPhase::Open(int index, const Probed& probed) {
     needed += part.range().share();
   };
   const double hearing = probed.to_hear().empty() ? 0 : kHearingShare;
-  if (probed.needs_speech()) add(kListenStage, nullptr, 0);
+  const bool finds_speech =
+      probed.needs_speech() && std::ranges::count(probed.senses(), kSpeechSense) > 0;
+  // Otherwise only the ambience is missing, which the link can do without.
+  if (finds_speech || (probed.needs_speech() && spec_.stages.contains(kListenStage)))
+    add(kListenStage, nullptr, 0);
   for (const Range& range : probed.to_hear()) add(kListenStage, &range, hearing);
   for (const Range& range : probed.to_watch()) add(kWatchStage, &range, kRangesShare - hearing);
   film.unfinished = film.waiting.size();
   // With the cheap ranges last, the ranks finish together.
   std::ranges::stable_sort(film.waiting, {}, [&](const Unit& unit) { return ShareOf(unit); });
-  if (!probed.needs_speech()) Skip(index, kRangesShare - needed);
+  if (!finds_speech) Skip(index, kRangesShare - needed);
 }
 
 void AnalysisPhase::LinkOrEnd(int index) {

@@ -93,8 +93,10 @@ void ListWork(const FilmUnit& unit, const Memory& memory, Probed& probed) {
   const UnitFiles files(unit);
   probed.set_fingerprint(unit.fingerprint());
   *probed.mutable_senses() = unit.senses();
-  probed.set_needs_speech(files.Runs(kSpeechSense) && !IsWholeRecordFile(files.Speech()));
-  if (probed.needs_speech()) return;
+  const bool lacks_ambience = files.Runs(kAmbienceSense) && !IsWholeRecordFile(files.Ambience());
+  const bool lacks_speech = files.Runs(kSpeechSense) && !IsWholeRecordFile(files.Speech());
+  probed.set_needs_speech(lacks_speech || lacks_ambience);
+  if (probed.needs_speech() && files.Runs(kSpeechSense)) return;
   if (HearsSpeech(files)) {
     for (Range& range : SplitSpeech(memory.film(), ReadObserved(files.Speech()))) {
       if (!IsWholeRecordFile(files.Heard(range))) *probed.add_to_hear() = std::move(range);
@@ -155,8 +157,16 @@ Outcome RunListen(const FilmUnit& unit, const Checkpoint& checkpoint) {
   const Memory memory = files.ReadProbe();
   const Toolkit& toolkit = unit.toolkit();
   Observed observed;
+  if (!unit.has_range() && !files.Runs(kSpeechSense)) {
+    FindAmbience(memory, observed, checkpoint);
+    WriteObserved(files.Ambience(), observed);
+    return RangeDone();
+  }
   if (!unit.has_range()) {
-    FindSpeech(memory, toolkit.voice_activity(), observed, checkpoint);
+    Observed ambience;
+    FindSpeech(memory, toolkit.voice_activity(), observed, checkpoint,
+               files.Runs(kAmbienceSense) ? &ambience : nullptr);
+    if (files.Runs(kAmbienceSense)) WriteObserved(files.Ambience(), ambience);
     WriteObserved(files.Speech(), observed);
     Outcome outcome;
     ListWork(unit, memory, *outcome.mutable_probed());

@@ -13,8 +13,8 @@ class Outcome;
 // Gives `archived` if the film's archive is up to date, and otherwise `probed`.
 Outcome RunProbe(FilmUnit unit, const Checkpoint& checkpoint);
 
-// Without a range it finds the film's speech, and gives `probed` again. With one, it embeds the
-// voices there, and turns them into text.
+// Without a range it finds the film's speech and ambience, and gives `probed` again unless only the
+// ambience was missing. With one, it embeds the voices there, and turns them into text.
 Outcome RunListen(const FilmUnit& unit, const Checkpoint& checkpoint);
 
 Outcome RunWatch(const FilmUnit& unit, const Checkpoint& checkpoint);

@@ -12,6 +12,7 @@
 #include "memory/cast_pictures.h"
 #include "memory/corrections_file.h"
 #include "memory/events.h"
+#include "memory/extractive.h"
 #include "memory/link_people.h"
 #include "memory/link_shots.h"
 #include "memory/link_text.h"
@@ -68,9 +69,13 @@ class LinkInputs {
     *memory.add_provenance() = layer;
     for (const Lack* lack : lacks_) AddWarning(memory, kLinkStage, lack->text());
     LinkText(sidecars_, memory);
-    GroupEvents(memory);
+    // Bodies are matched within an event, so events are found first without people, then with them.
+    if (!memory.observed().objects().empty()) GroupEvents(memory);
     LinkPeople(EmbedCast(pictures_, face_models_, memory), memory);
+    // Before the corrections, which `cineloom name` applies without moving a boundary.
+    GroupEvents(memory);
     Correct(memory);
+    NarrateExtractively(memory);
   }
 
  private:
@@ -134,6 +139,9 @@ void ForgetLinkLayer(Memory& memory) {
   memory.clear_lines();
   memory.clear_characters();
   memory.clear_events();
+  memory.clear_acts();
+  memory.clear_statements();
+  memory.clear_narration();
   memory.clear_appearances();
   for (Shot& shot : *memory.mutable_shots()) shot.clear_objects();
 }
@@ -180,8 +188,15 @@ Memory LinkFilm(const FilmUnit& unit, const Checkpoint& checkpoint) {
     ForgetLinkLayer(memory);
     pictures = [&archive](int key_frame) { return archive.ReadJpeg(key_frame); };
   }
-  for (const std::string& sense : unit.senses()) RestartSense(sense, unit.toolkit(), memory);
+  for (const std::string& sense : unit.senses()) {
+    if (sense != kAmbienceSense) RestartSense(sense, unit.toolkit(), memory);
+  }
   AddHeard(files, memory);
+  // A job without the stage `listen` leaves it to a later one.
+  if (files.Runs(kAmbienceSense) && FileExists(files.Ambience())) {
+    RestartSense(kAmbienceSense, unit.toolkit(), memory);
+    memory.mutable_observed()->MergeFrom(ReadObserved(files.Ambience()));
+  }
   if (files.Runs(kShotsSense)) {
     std::vector<fs::path> watched;
     for (const Range& range : SplitIntoRanges(memory)) watched.push_back(files.Watched(range));

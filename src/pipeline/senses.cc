@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "networks/session.h"
+#include "perceive/ambience.h"
 #include "perceive/cut_sense.h"
 #include "perceive/face_sense.h"
 #include "perceive/listen.h"
@@ -23,7 +24,6 @@ struct Sense {
   std::string_view name;
   std::string_view stage;
   int version = 0;
-  // The first role is needed, unless it builds on other senses alone.
   std::vector<std::string> roles;
   std::vector<std::string_view> builds_on;
   // Fields of Observed.
@@ -36,6 +36,7 @@ const std::vector<Sense>& Senses() {
   // clang-format off
   static const std::vector<Sense> senses{
       {kSpeechSense, kListenStage, kSpeechVersion, {"voice_activity"}, {}, {O::kSpeechFieldNumber}},
+      {kAmbienceSense, kListenStage, kAmbienceVersion, {}, {}, {O::kAmbienceFieldNumber}},
       {kVoicesSense, kListenStage, kVoicesVersion, {"voiceprint"}, {kSpeechSense},
        {O::kVoicesFieldNumber}},
       {kTranscriptSense, kListenStage, kTranscriptVersion, {"speech_to_text"}, {kSpeechSense},
@@ -58,6 +59,12 @@ auto Find(std::string_view name) { return std::ranges::find(Senses(), name, &Sen
 
 bool Uses(const Layer& layer, const std::string& role) {
   return layer.weights().find(role + "=") != std::string::npos;
+}
+
+bool CanRun(const Sense& sense, const Toolkit& toolkit) {
+  // It needs no weights, but is worth its decode only where speech is sought as well.
+  if (sense.name == kAmbienceSense) return toolkit.has_voice_activity();
+  return sense.name == kLipsSense || ModelFor(toolkit, sense.roles[0]) != nullptr;
 }
 
 std::string SettingsOf(const Sense& sense, const Toolkit& toolkit) {
@@ -88,7 +95,7 @@ void Forget(const Sense& sense, Memory& memory) {
 std::optional<Layer> SenseLayer(std::string_view name, const std::string& fingerprint,
                                 const Toolkit& toolkit) {
   const Sense& sense = *Find(name);
-  if (name != kLipsSense && ModelFor(toolkit, sense.roles[0]) == nullptr) return std::nullopt;
+  if (!CanRun(sense, toolkit)) return std::nullopt;
   KeyBuilder inputs;
   inputs.Add(ProbeLayer(fingerprint).key()).Add(name);
   for (const std::string_view base : sense.builds_on) {
@@ -106,7 +113,7 @@ std::optional<Layer> SenseLayer(std::string_view name, const std::string& finger
   Layer layer = MakeLayer(sense.stage, sense.version, SettingsOf(sense, toolkit), inputs);
   layer.set_sense(name);
   layer.set_weights(fmt::to_string(fmt::join(weights, " ")));
-  layer.mutable_software()->append(", " + OnnxRuntimeVersion());
+  if (!sense.roles.empty()) layer.mutable_software()->append(", " + OnnxRuntimeVersion());
   return layer;
 }
 

@@ -18,6 +18,7 @@ class Toolkit;
 inline constexpr std::string_view kShotsSense = "shots";
 
 inline constexpr std::string_view kSpeechSense = "speech";
+inline constexpr std::string_view kAmbienceSense = "ambience";
 inline constexpr std::string_view kVoicesSense = "voices";
 inline constexpr std::string_view kTranscriptSense = "transcript";
 inline constexpr std::string_view kFacesSense = "faces";

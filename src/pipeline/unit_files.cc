@@ -73,6 +73,8 @@ void UnitFiles::StartWith(const Memory& probed) const {
 
 fs::path UnitFiles::Speech() const { return folder_ / kSpeechSense; }
 
+fs::path UnitFiles::Ambience() const { return folder_ / kAmbienceSense; }
+
 fs::path UnitFiles::Heard(const Range& range) const {
   return folder_ / fmt::format("{}-{}", kListenStage, range.start_ticks());
 }

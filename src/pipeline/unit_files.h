@@ -26,6 +26,7 @@ class UnitFiles {
 
   // Where speech was heard, in the whole film.
   std::filesystem::path Speech() const;
+  std::filesystem::path Ambience() const;
   std::filesystem::path Heard(const Range& range) const;
   std::filesystem::path Watched(const Range& range) const;
 
@@ -37,7 +38,7 @@ class UnitFiles {
   std::filesystem::path folder_;
 };
 
-// The content of the files Speech and Heard.
+// The content of the files Speech, Ambience and Heard.
 void WriteObserved(const std::filesystem::path& file, const Observed& observed);
 Observed ReadObserved(const std::filesystem::path& file);
 

@@ -34,7 +34,7 @@ def senses_of(memory):
 def test_the_default_profile_says_what_it_lacks_and_adds_it_later(shared, models, plain, archives):
     done = cineloom("analyze", plain, "--out", archives, "--models", shared / "models")
     memory = inspect(archives / "plain.h5")
-    assert senses_of(memory) == {"speech", "faces", "lips", "objects"}
+    assert senses_of(memory) == {"speech", "ambience", "faces", "lips", "objects"}
     assert len(memory["notices"]) == 3
     for notice in memory["notices"]:
         assert "cineloom models fetch" in notice["text"]
