@@ -22,6 +22,7 @@ Command CompileCommand();
 Command RunCommand();
 Command InspectCommand();
 Command CastCommand();
+Command ExportCommand();
 Command NameCommand();
 Command ModelsCommand();
 

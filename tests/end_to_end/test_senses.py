@@ -3,9 +3,10 @@
 import json
 import shutil
 
+import h5py
 import pytest
 from footage import ffmpeg
-from program import cineloom, cuts_of, inspect, units_run
+from program import archive_data, cineloom, cuts_of, inspect, units_run
 
 from bench.burnt_in import burn, score_lines
 from bench.speech import make_film, score_voices, score_words
@@ -137,3 +138,25 @@ def test_the_full_profile_finds_cuts_by_network_across_seams(steel, models, arch
     (tmp_path / "cast.json").write_text(json.dumps(cast))
     assert analyze(film, archives, models)["shots"][2]["characters"] == ["Ed"]
     assert "watch" not in units_run(archives)
+
+
+def test_an_older_archive_links_without_ambience_and_gains_it_cheaply(shared, plain, archives):
+    options = ["--models", shared / "models"]
+    analyze(plain, archives, *options)
+    whole = archive_data(archives / "plain.h5")
+    assert whole["observed/ambience@count"] == 6
+    with h5py.File(archives / "plain.h5", "r+") as archive:
+        del archive["observed/ambience"]
+        layers = archive["provenance"]
+        kept = layers["sense"].asstr()[:] != "ambience"
+        for name, column in list(layers.items()):
+            rows, kind = column[:][kept], column.dtype
+            del layers[name]
+            layers.create_dataset(name, data=rows, dtype=kind)
+        layers.attrs.modify("count", kept.sum())
+
+    assert "ambience" not in senses_of(analyze(plain, archives, *options, "--stages=link"))
+    assert units_run(archives) == {"probe": 1, "link": 1}
+    analyze(plain, archives, *options)
+    assert units_run(archives) == {"probe": 1, "listen": 1, "link": 1}
+    assert archive_data(archives / "plain.h5") == whole
