@@ -7,3 +7,4 @@ onnxruntime=*=*cpu
 numpy
 safetensors
 transformers
+gguf
