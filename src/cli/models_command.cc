@@ -32,17 +32,18 @@ Json Describe(const KnownModel& known, const Finding& finding) {
   int64_t bytes = 0;
   for (const WeightFile& each : known.files) bytes += each.size;
   const bool has_companion = finding.model && known.files.size() > 1;
-  return {{"role", known.role},
-          {"name", known.name()},
-          {"licence", known.licence},
-          {"state", StateOf(known, finding)},
-          {"file", file.name},
-          {"hub", known.OnHub() ? Json(file.repo + "/" + file.hub_path) : Json()},
-          {"bytes", known.OnHub() ? Json(bytes) : Json()},
-          {"path", finding.model ? Json(Printable(finding.model->path())) : Json()},
-          {"companion_path", has_companion ? Json(Printable(finding.model->companion_path())) : Json()},
-          {"digest", finding.model ? Json(finding.model->digest()) : Json()},
-          {"faults", finding.faults}};
+  return {
+      {"role", known.role},
+      {"name", known.name()},
+      {"licence", known.licence},
+      {"state", StateOf(known, finding)},
+      {"file", file.name},
+      {"hub", known.OnHub() ? Json(file.repo + "/" + file.hub_path) : Json()},
+      {"bytes", known.OnHub() ? Json(bytes) : Json()},
+      {"path", finding.model ? Json(Printable(finding.model->path())) : Json()},
+      {"companion_path", has_companion ? Json(Printable(finding.model->companion_path())) : Json()},
+      {"digest", finding.model ? Json(finding.model->digest()) : Json()},
+      {"faults", finding.faults}};
 }
 
 std::string FormatTable(const Json& models) {
@@ -97,7 +98,8 @@ int List(ToolkitRequest request, Format format) {
   }
   std::vector<const KnownModel*> unused;
   for (const KnownModel& known : Manifest()) {
-    if (all && std::ranges::count(models, known.role, &KnownModel::role) == 0) unused.push_back(&known);
+    if (all && std::ranges::count(models, known.role, &KnownModel::role) == 0)
+      unused.push_back(&known);
   }
   models.insert(models.end(), unused.begin(), unused.end());
   Print(models, shelf, format);
@@ -126,7 +128,9 @@ int RunModels(const CommandLine& line, const std::vector<std::string>& /*argumen
   const std::string& action = line.operands().front();
   const ToolkitRequest request = ReadToolkitRequest(line, line.Text("profile").value_or(""));
   if (line.Has("json") && line.Has("paths")) FailUsage("give either --json or --paths");
-  const Format format = line.Has("json") ? Format::kJson : line.Has("paths") ? Format::kPaths : Format::kTable;
+  const Format format = line.Has("json")    ? Format::kJson
+                        : line.Has("paths") ? Format::kPaths
+                                            : Format::kTable;
   if (action == "list") return List(request, format);
   if (action == "fetch") return Fetch(request, format);
   FailUsage("give either list or fetch, not " + QuoteValue(action));

@@ -66,7 +66,8 @@ TEST_F(ToolkitTest, TheDefaultGoesOnAndNamesTheCommandThatMendsIt) {
   EXPECT_EQ(toolkit.lip_activity().name(), "lr-asd-ava");
   EXPECT_EQ(toolkit.face_recognition().dimensions(), 256);
   EXPECT_TRUE(fs::path(toolkit.face_recognition().path()).is_absolute());
-  ASSERT_THAT(LackingRoles(toolkit), ElementsAre("voiceprint", "speech_to_text", "scenery", "text_embedding"));
+  ASSERT_THAT(LackingRoles(toolkit),
+              ElementsAre("voiceprint", "speech_to_text", "scenery", "text_embedding"));
   EXPECT_THAT(toolkit.lacks(1).text(),
               AllOf(HasSubstr("speech is not transcribed, as ggml-base.bin is not in"),
                     HasSubstr("run `cineloom models fetch --models " + own.path().string())));
@@ -80,8 +81,8 @@ TEST_F(ToolkitTest, ARoleGoesWithTheOneThatItNeeds) {
     EXPECT_EQ(ModelFor(toolkit, role), nullptr) << role;
   }
   EXPECT_EQ(toolkit.scenery().digest(), Sha256OfBytes("dinov2-small-export.onnx"));
-  EXPECT_THAT(LackingRoles(toolkit),
-              ElementsAre("voice_activity", "face_detection", "object_detection", "text_embedding"));
+  EXPECT_THAT(LackingRoles(toolkit), ElementsAre("voice_activity", "face_detection",
+                                                 "object_detection", "text_embedding"));
 }
 
 TEST_F(ToolkitTest, ANamedProfileListsAllThatIsMissingButLips) {
