@@ -55,7 +55,6 @@ class Inquiry {
 
   // Sends the next attempt. Gives nothing if another is due.
   std::optional<Answer> Send(const Courier& courier, ReplyCache& cache) {
-    sent_ = true;
     return Take(courier.Deliver(NextPrompt(), [&](const Reply& reply) {
       cache.Keep(AttemptKey(), reply, server_.model(), question_.name);
     }));
@@ -89,6 +88,7 @@ class Inquiry {
 
   std::optional<Answer> Take(const Reply& reply) {
     const std::string& model = server_.model();
+    fresh_ = fresh_ || !reply.from_earlier_run;
     if (reply.ending == Ending::kBlocked) {
       return Answer{Answer::Kind::kBlocked, fmt::format("blocked by {} ({})", model, reply.text)};
     }
@@ -108,7 +108,7 @@ class Inquiry {
   // A run sends at most one round.
   std::optional<Answer> EndRound(Answer::Kind kind, std::string cause) {
     last_failure_ = {kind, std::move(cause)};
-    if (sent_ || !question_.last_resort) return last_failure_;
+    if (fresh_ || !question_.last_resort) return last_failure_;
     ++round_;
     attempt_ = cuts_ = 0;
     return std::nullopt;
@@ -122,7 +122,8 @@ class Inquiry {
   int round_ = 0;
   int attempt_ = 0;
   int cuts_ = 0;
-  bool sent_ = false;
+  // This run has asked the server.
+  bool fresh_ = false;
   std::string complaint_;
   std::string rejected_;
   std::optional<Answer> last_failure_;

@@ -15,6 +15,8 @@ struct Reply {
   int64_t input_tokens = 0;
   // With thinking.
   int64_t output_tokens = 0;
+  // The cache found it on disk when it was opened.
+  bool from_earlier_run = false;
 };
 
 }  // namespace cineloom

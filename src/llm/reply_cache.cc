@@ -77,7 +77,7 @@ ReplyCache::ReplyCache(fs::path path) : state_(std::make_unique<State>(std::move
     if (ending == kEndings.end()) continue;
     state_->replies[key] = {static_cast<Reply::Ending>(ending - kEndings.begin()),
                             record.Text("text"), record.Integer("input_tokens"),
-                            record.Integer("output_tokens")};
+                            record.Integer("output_tokens"), /*from_earlier_run=*/true};
   }
 }
 

@@ -212,12 +212,14 @@ const Json& ErrorIn(const Json& body) {
   return At(outer, "error").is_null() ? outer : At(outer, "error");
 }
 
+bool IsWebPage(std::string_view body) { return Trim(body).starts_with('<'); }
+
 std::string MessageIn(const Json& error, const std::string& raw) {
   for (const char* path : {"message", "detail", ""}) {
     if (std::string text = TextAt(error, path); !text.empty()) return text;
   }
   if (!error.is_null()) return PrintJson(error);
-  return Trim(raw).starts_with('<') ? "" : raw;
+  return IsWebPage(raw) ? "" : raw;
 }
 
 double RetryDelay(const Json& error) {
@@ -250,7 +252,7 @@ std::optional<Ending> EndingOfRefusal(int status, std::string_view clues) {
 }
 
 bool SaysItCannotSee(std::string_view clues) {
-  return Mentions(clues, {"image input", "at most 0 image", "not a multimodal", "not support image",
+  return Mentions(clues, {"image input is not", "image input modality", "required for image input", "support image", "at most 0 image", "not a multimodal",
                           "image_url is only supported", "images are not supported",
                           "not support multimodal", "unknown variant `image_url`"});
 }
@@ -261,7 +263,8 @@ Outcome Classify(const Server& server, int status, const HttpReply& reply, const
   const std::string message = SafeMessage(server, MessageIn(error, reply.body));
   const std::string said = fmt::format("HTTP {}{}{}", status, message.empty() ? "" : ": ", message);
   Outcome outcome;
-  outcome.clues = AsciiLower(reply.body);
+  // A gateway's page is full of words that mean nothing here.
+  if (!IsWebPage(reply.body)) outcome.clues = AsciiLower(reply.body);
   outcome.wait_seconds = std::max(reply.AskedWaitSeconds(), RetryDelay(error));
   outcome.unknown_cost = status == 408 || status == 504 || status == 524;
   const auto as = [&](Kind kind, std::string_view verb, std::string_view advice = "") {
@@ -271,7 +274,7 @@ Outcome Classify(const Server& server, int status, const HttpReply& reply, const
     return outcome;
   };
   const std::string_view clues = outcome.clues;
-  if (SaysItCannotSee(clues)) {
+  if (status != 429 && SaysItCannotSee(clues)) {
     outcome.kind = Kind::kBroken;
     outcome.cause = NoVisionMessage(server);
     return outcome;

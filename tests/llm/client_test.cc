@@ -262,7 +262,8 @@ TEST_F(ClientTest, HaltsWhenTheQuotaIsGone) {
 }
 
 TEST_F(ClientTest, PaysForFaultsOnlyIfTheServerMayHaveWorked) {
-  EXPECT_EQ(AskAnew({{503}, Says(kGood)}).text, kGood);
+  EXPECT_EQ(AskAnew({{502, "<html>schema.org"}, Says(kGood)}).text, kGood);
+  EXPECT_EQ(mock_.requests()[0].body, mock_.requests()[1].body);
   EXPECT_EQ(Spent().input_tokens(), 100);
   mock_.Script({{504}, {0}, {200, "<html>"}});
   question_.name = "other";
@@ -383,13 +384,34 @@ TEST_F(ClientTest, KeepsAReplyBeforeSettlingAndReplaysWithoutPixels) {
   EXPECT_EQ(settled, 2);
 }
 
+// As llama-server answered it. If this fails, users must pay for their replies again.
+TEST_F(ClientTest, FindsAReplyThatTheFirstFormatKept) {
+  folder_.Write(replies_,
+                R"({"format_version":1,"key":"a73cf7cfe52a6c85559974ae68b0c329",)"
+                R"("model":"SmolVLM-256M-export.gguf","question":"describe","ending":"whole",)"
+                R"("text":"{\n    \"shot\":2,\n    \"summary\": \"100%\"\n}","input_tokens":165,)"
+                R"("output_tokens":20,"checksum":"71363d9a2f6837a7b5a117989635792f"})");
+  server_.set_model("SmolVLM-256M-export.gguf");
+  server_.set_replay(true);
+  question_.name = "describe";
+  question_.instructions = "Describe the picture in a few words.";
+  question_.parts[1].picture_key = "p";
+  question_.schema =
+      R"({"type":"object","additionalProperties":false,"required":["shot","summary"],)"
+      R"("properties":{"shot":{"type":"integer","minimum":1,"maximum":3},)"
+      R"("summary":{"type":"string","minLength":3,"maxLength":60}}})";
+  question_.reply_tokens = 60;
+  EXPECT_EQ(Ask().text, R"({"shot":2,"summary":"100%"})");
+}
+
 TEST_F(ClientTest, ALastResortGetsOneFreshRoundInEachRun) {
   mock_.Script({Says("Sorry.")});
   Ask();
   EXPECT_EQ(Ask().kind, Kind::kUnusable);
   EXPECT_EQ(Sent(), 3);
   question_.last_resort = true;
-  EXPECT_EQ(Ask().kind, Kind::kUnusable);
+  ReplyCache cache(replies_);
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(Client(cache)->Ask(question_).kind, Kind::kUnusable);
   EXPECT_EQ(Sent(), 6);
   server_.set_replay(true);
   EXPECT_EQ(Ask().kind, Kind::kUnusable);

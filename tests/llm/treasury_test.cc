@@ -137,6 +137,17 @@ TEST_F(TreasuryTest, CountsWhatACrashLeftUnsettled) {
   EXPECT_EQ(Spent(), 10);
 }
 
+TEST_F(TreasuryTest, ReadsTheFirstFormatAndRefusesALaterOne) {
+  folder_.Write(journal_,
+                R"({"format_version":1,"event":"settle","permit":1,"time":1798212402.9827423,)"
+                R"("item":"f","calls":1,"input_tokens":165,"output_tokens":20,"usd":0.0,)"
+                R"("checksum":"4fec2c20366c87e54cf5bc481a2b19dc"})");
+  Open();
+  EXPECT_EQ(treasury_->Spent()["f"].input_tokens(), 165);
+  folder_.Write(journal_, R"({"format_version":2})");
+  EXPECT_THAT(ErrorFrom([&] { Open(); }), HasSubstr("format version 2"));
+}
+
 TEST_F(TreasuryTest, OutlivesARankThatNeverSettles) {
   server_.set_in_flight(1);
   Open();
