@@ -63,9 +63,9 @@ bool HoldsSecret(std::string_view url) {
   const std::string_view address = TakeField(url, '?');
   const std::string_view rest = address.substr(address.find("//") + 2);
   return rest.find('@') < rest.find('/') ||
-         std::ranges::any_of(Split(url, '&'), [](std::string_view pair) {
-           return NamesSecret(std::string(TakeField(pair, '=')));
-         });
+         std::ranges::any_of(
+             Split(url, '&'),
+             [](std::string_view pair) { return NamesSecret(std::string(TakeField(pair, '='))); });
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): for our own file only.
@@ -228,8 +228,9 @@ class Reader {
     const bool in_range = value >= rule.least && value <= rule.most;
     if (error != std::errc() || end != text.end() || !in_range ||
         (whole && value != std::floor(value))) {
-      Fail(field, fmt::format("{} must be a {}number from {} to {}, not {}", field.key,
-                              whole ? "whole " : "", rule.least, rule.most, QuoteValue(field.text)));
+      Fail(field,
+           fmt::format("{} must be a {}number from {} to {}, not {}", field.key,
+                       whole ? "whole " : "", rule.least, rule.most, QuoteValue(field.text)));
     }
     if (whole) {
       Server::GetReflection()->SetInt32(&server, descriptor, static_cast<int>(value));
@@ -253,8 +254,9 @@ class Reader {
   void ReadAgents(const InputNode& field, Catalogue::Entry& entry) {
     for (const InputNode& choice : Fields(field, "agents")) {
       if (std::ranges::count(kAgents, choice.key, &AgentKind::name) == 0) {
-        Fail(choice, fmt::format("there is no agent {}; there are {}", QuoteValue(choice.key),
-                                 fmt::join(std::views::transform(kAgents, &AgentKind::name), ", ")));
+        Fail(choice,
+             fmt::format("there is no agent {}; there are {}", QuoteValue(choice.key),
+                         fmt::join(std::views::transform(kAgents, &AgentKind::name), ", ")));
       }
       entry.agents[choice.key] = Text(choice);
       choices_.push_back(&choice);
@@ -287,9 +289,9 @@ class Reader {
       for (const auto& option : At(options, place).items()) {
         if (NamesSecret(option.key())) RefuseSecret(field);
         // With these, a request could cost more than was reserved for it.
-        if (IsAmong(option.key(), {"model", "messages", "contents", "stream", "n", "candidatecount",
-                                   "npredict", "maxtokens", "maxcompletiontokens",
-                                   "maxoutputtokens"})) {
+        if (IsAmong(option.key(),
+                    {"model", "messages", "contents", "stream", "n", "candidatecount", "npredict",
+                     "maxtokens", "maxcompletiontokens", "maxoutputtokens"})) {
           Fail(field, fmt::format("options may not set {}; thinking_tokens gives replies more room",
                                   QuoteValue(option.key())));
         }

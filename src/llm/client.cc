@@ -93,7 +93,8 @@ class Inquiry {
       return Answer{Answer::Kind::kBlocked, fmt::format("blocked by {} ({})", model, reply.text)};
     }
     if (reply.ending == Ending::kTooLong) {
-      return EndRound(Answer::Kind::kTooLong, fmt::format("too long for {} ({})", model, reply.text));
+      return EndRound(Answer::Kind::kTooLong,
+                      fmt::format("too long for {} ({})", model, reply.text));
     }
     Verdict verdict = JudgeReply(reply, question_);
     if (verdict.complaint.empty()) return Answer{Answer::Kind::kGiven, std::move(verdict.json)};

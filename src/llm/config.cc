@@ -65,8 +65,9 @@ Reasoner ChooseReasoner(const ReasonerRequest& request) {
   }
   Catalogue::Entry entry = NamedEntry(catalogue, request.name);
   if (overridden && entry.agents.size() == kAgents.size()) {
-    Fail(fmt::format("{} gives every agent another entry, so --llm-url and --llm-model do not apply",
-                     QuoteValue(request.name)));
+    Fail(
+        fmt::format("{} gives every agent another entry, so --llm-url and --llm-model do not apply",
+                    QuoteValue(request.name)));
   }
   Override(catalogue, request, entry.server);
   for (const AgentKind& agent : kAgents) {
@@ -92,9 +93,10 @@ void RequirePrices(const Reasoner& reasoner) {
     if (found == reasoner.servers().end()) continue;
     const Server& server = found->second;
     if (server.priced() || server.replay() || IsLoopback(server.url())) continue;
-    Fail(fmt::format("no budget can be kept without the prices of {}; give it an entry with "
-                     "input_price and output_price in a --config file",
-                     ServerLabel(server)));
+    Fail(
+        fmt::format("no budget can be kept without the prices of {}; give it an entry with "
+                    "input_price and output_price in a --config file",
+                    ServerLabel(server)));
   }
 }
 

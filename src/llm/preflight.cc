@@ -56,10 +56,11 @@ class Examiner {
     try {
       if (!(server_.api() == Server::GEMINI ? ConfirmGemini() : ConfirmCompatible())) Chat();
     } catch (const HttpError& error) {
-      Fail(fmt::format("{}; {}", error.what(),
-                       IsLoopback(server_.url())
-                           ? "start the model server (tools/serve-llm runs one), or check its URL"
-                           : "check the model server's URL, and HTTPS_PROXY if the site needs one"));
+      Fail(
+          fmt::format("{}; {}", error.what(),
+                      IsLoopback(server_.url())
+                          ? "start the model server (tools/serve-llm runs one), or check its URL"
+                          : "check the model server's URL, and HTTPS_PROXY if the site needs one"));
     }
     return report_;
   }
@@ -126,7 +127,8 @@ class Examiner {
     }
     if (ReadLlamaServer(TextAt(models, "0/owned_by") == "llamacpp")) return true;
     const auto entry = std::find_if(models.begin(), models.end(), [&](const Json& model) {
-      return TextAt(model, "id") == report_.model || TextAt(model, "id") == report_.model + ":latest";
+      return TextAt(model, "id") == report_.model ||
+             TextAt(model, "id") == report_.model + ":latest";
     });
     if (entry == models.end()) return false;
     served_.clear();
@@ -173,9 +175,10 @@ class Examiner {
     report_.blind = can.is_array() && std::ranges::find(can, Json("vision")) == can.end();
     if (IsChosen(server_, "context_tokens")) return;
     report_.context_tokens = kSmallestContext;
-    notes_.push_back(fmt::format("taking Ollama's context to be {} tokens; if it is more, set "
-                                 "context_tokens in a --config file",
-                                 kSmallestContext));
+    notes_.push_back(
+        fmt::format("taking Ollama's context to be {} tokens; if it is more, set "
+                    "context_tokens in a --config file",
+                    kSmallestContext));
   }
 
   std::string Served() const {
@@ -200,7 +203,8 @@ class Examiner {
     prompt.AddText("Say OK.");
     prompt.output_tokens = 16 + server_.thinking_tokens();
     Courier courier(
-        server_, [this](const Petition& petition) { return Await(petition); }, kServerCheckItem, "");
+        server_, [this](const Petition& petition) { return Await(petition); }, kServerCheckItem,
+        "");
     courier.Hurry();
     try {
       courier.Deliver(prompt, [](const Reply& /*reply*/) {});

@@ -155,7 +155,8 @@ class Validator {
   void CheckBounds(double found, const Json& schema, const std::string& suffix,
                    const std::string& place, const char* verb, const char* unit) {
     const auto fault = [&](const char* side, const Json& bound) {
-      Fault(place, fmt::format("must {} at {} {}{}, not {}", verb, side, Shown(bound), unit, found));
+      Fault(place,
+            fmt::format("must {} at {} {}{}, not {}", verb, side, Shown(bound), unit, found));
     };
     const Json& least = At(schema, "min" + suffix);
     const Json& most = At(schema, "max" + suffix);

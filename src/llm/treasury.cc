@@ -203,9 +203,10 @@ struct Treasury::State {
     }
     if (bound + usd <= *budget_usd) return true;
     if (!refund_due) {
-      Stop("budget", fmt::format("US${:.4f} of the budget of US${:g} is spent, and the next request "
-                                 "may cost US${:.4f}; run the command again with a higher --budget",
-                                 bound, *budget_usd, usd));
+      Stop("budget",
+           fmt::format("US${:.4f} of the budget of US${:g} is spent, and the next request "
+                       "may cost US${:.4f}; run the command again with a higher --budget",
+                       bound, *budget_usd, usd));
     }
     return false;
   }

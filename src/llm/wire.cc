@@ -241,20 +241,21 @@ std::optional<Ending> EndingOfRefusal(int status, std::string_view clues) {
                        "data_inspection_failed", "prohibited_content"})) {
     return Ending::kBlocked;
   }
-  if (Mentions(clues, {"context_size", "context size", "context length", "context_length",
-                       "context window", "maximum model length", "maximum number of tokens",
-                       "is too long", "is too large", "payload size", "too many images",
-                       "too many tokens", "image(s) may be provided", "supports one image",
-                       "maximum number of images"})) {
+  if (Mentions(clues,
+               {"context_size", "context size", "context length", "context_length",
+                "context window", "maximum model length", "maximum number of tokens", "is too long",
+                "is too large", "payload size", "too many images", "too many tokens",
+                "image(s) may be provided", "supports one image", "maximum number of images"})) {
     return Ending::kTooLong;
   }
   return std::nullopt;
 }
 
 bool SaysItCannotSee(std::string_view clues) {
-  return Mentions(clues, {"image input is not", "image input modality", "required for image input", "support image", "at most 0 image", "not a multimodal",
-                          "image_url is only supported", "images are not supported",
-                          "not support multimodal", "unknown variant `image_url`"});
+  return Mentions(
+      clues, {"image input is not", "image input modality", "required for image input",
+              "support image", "at most 0 image", "not a multimodal", "image_url is only supported",
+              "images are not supported", "not support multimodal", "unknown variant `image_url`"});
 }
 
 Outcome Classify(const Server& server, int status, const HttpReply& reply, const Json& body) {

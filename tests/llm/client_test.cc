@@ -35,7 +35,8 @@ Response Says(const std::string& content, const std::string& finish = "stop") {
 }
 
 Response GeminiSays(const std::string& parts, const std::string& finish = "STOP") {
-  return {200, R"({"candidates":[{"content":{"parts":[)" + parts + R"(]},"finishReason":")" + finish +
+  return {200, R"({"candidates":[{"content":{"parts":[)" + parts + R"(]},"finishReason":")" +
+                   finish +
                    R"("}],"usageMetadata":{"promptTokenCount":100,"candidatesTokenCount":10,)"
                    R"("thoughtsTokenCount":30}})"};
 }
@@ -141,7 +142,8 @@ TEST_F(ClientTest, SpeaksOpenAi) {
 
 TEST_F(ClientTest, SpeaksGemini) {
   Use("gemini");
-  mock_.Script({GeminiSays(R"({"text":"{\"shots\":[2]}"},{"thought":true,"text":"{\"shots\":[]}"})")});
+  mock_.Script(
+      {GeminiSays(R"({"text":"{\"shots\":[2]}"},{"thought":true,"text":"{\"shots\":[]}"})")});
   EXPECT_EQ(Ask().text, kGood);
   EXPECT_EQ(mock_.requests()[0].line, "POST /v1beta/models/SpeaksGemini:generateContent");
   EXPECT_TRUE(mock_.requests()[0].Has(std::string("x-goog-api-key: ") + kKey));

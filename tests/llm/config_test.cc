@@ -76,8 +76,9 @@ TEST_F(ConfigTest, AVendorsKeyGoesToNoOtherMachine) {
   EXPECT_THAT(Describer("openai", "http://api.openai.com").key_variables(), own);
   EXPECT_EQ(Describer("", "https://api.openai.com").key_variables(0), "OPENAI_API_KEY");
   EXPECT_EQ(Describer("gemini", "http://localhost:9").key_variables(0), "GEMINI_API_KEY");
-  Write("llms:\n  openai: {url: 'https://a.invalid'}\n"
-        "  gemini: {key_variables: GEMINI_API_KEY, url: 'https://b.invalid'}\n");
+  Write(
+      "llms:\n  openai: {url: 'https://a.invalid'}\n"
+      "  gemini: {key_variables: GEMINI_API_KEY, url: 'https://b.invalid'}\n");
   EXPECT_THAT(Describer("openai").key_variables(), own);
   EXPECT_THAT(Describer("gemini").key_variables(), ElementsAre("GEMINI_API_KEY"));
 }

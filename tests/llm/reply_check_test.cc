@@ -53,8 +53,9 @@ TEST(ReplyCheckTest, TakesNoDraftOrFragmentForAnAnswer) {
     EXPECT_EQ(Judge(text).complaint, "the reply is not a JSON object") << text;
   }
   EXPECT_EQ(Judge(" \n").complaint, "the reply is empty");
-  EXPECT_NE(Judge("{\"shots\":" + std::string(100000, '[') + std::string(100000, ']') + "}").complaint,
-            "");
+  EXPECT_NE(
+      Judge("{\"shots\":" + std::string(100000, '[') + std::string(100000, ']') + "}").complaint,
+      "");
 }
 
 TEST(ReplyCheckTest, TakesACutReplyOnlyIfItIsWhole) {

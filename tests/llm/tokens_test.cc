@@ -11,7 +11,8 @@ TEST(TokensTest, GuessesNearRealTokenizers) {
       {"At dawn the keeper climbs the lighthouse, finds the lamp shattered, and shouts for his "
        "daughter. She doesn't answer; her boat is gone.",
        31},
-      {R"({"shots": [{"shot": 214, "summary": "A boat drifts.", "characters": ["C1", "C12"]}]})", 36},
+      {R"({"shots": [{"shot": 214, "summary": "A boat drifts.", "characters": ["C1", "C12"]}]})",
+       36},
       {"黎明时分，看守人爬上灯塔，发现灯已经碎了。他大声呼唤女儿，却没有人回答。", 30},
   };
   for (const auto& [text, count] : cases) {

@@ -38,7 +38,8 @@ class TreasuryTest : public testing::Test {
     treasury_->Submit(caller, petition);
   }
 
-  void Report(int64_t caller, int tokens, Settle::Trouble trouble = Settle::NONE, double pause = 0) {
+  void Report(int64_t caller, int tokens, Settle::Trouble trouble = Settle::NONE,
+              double pause = 0) {
     Petition petition;
     Settle& settle = *petition.mutable_settle();
     settle.set_permit(rulings_.at(caller).permit());
@@ -185,7 +186,8 @@ TEST_F(TreasuryTest, NoMinuteSeesTooManyArrivalsEvenOverRestarts) {
   for (auto first = arrivals.begin(); first != arrivals.end(); ++first) {
     int tokens = 0;
     auto last = first;
-    for (; last != arrivals.end() && last->first <= first->first + 60; ++last) tokens += last->second;
+    for (; last != arrivals.end() && last->first <= first->first + 60; ++last)
+      tokens += last->second;
     EXPECT_LE(last - first, 10);
     EXPECT_LE(tokens, 1000);
   }
