@@ -6,12 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from bench.events import bench_events
 from bench.fast import bench_fast
 from bench.senses import bench_animals, bench_burnt_in, bench_people, bench_speech
 from bench.trials import Trials
 
 FOOTAGE = Path(__file__).resolve().parents[2] / "shared/footage"
-PARTS = ("fast", "people", "animals", "speech", "burnt-in")
+PARTS = ("fast", "people", "animals", "speech", "burnt-in", "events")
 
 
 def parse_options() -> argparse.Namespace:
@@ -56,6 +57,7 @@ def main() -> int:
         "animals": [partial(bench_animals, FOOTAGE)],
         "speech": [partial(bench_speech, FOOTAGE)],
         "burnt-in": [partial(bench_burnt_in, FOOTAGE)],
+        "events": [partial(bench_events, FOOTAGE.parent)],
     }
     print(f"{len(os.sched_getaffinity(0))} cores; medians of {options.rounds} rounds", flush=True)
     met = []

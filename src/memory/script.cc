@@ -22,7 +22,8 @@ namespace {
 
 class ScriptWriter {
  public:
-  explicit ScriptWriter(const Memory& memory) : memory_(memory), evidence_(GatherEvidence(memory)), timed_(memory.shots_size()) {
+  explicit ScriptWriter(const Memory& memory)
+      : memory_(memory), evidence_(GatherEvidence(memory)), timed_(memory.shots_size()) {
     for (const Cue& cue : memory.cues()) {
       if (memory.tracks(cue.track()).role() == Track::DESCRIPTION)
         Place(cue, "(" + cue.text() + ")");

@@ -28,7 +28,8 @@ constexpr std::array<Table, 9> kTables{{
     {"films",
      "title aliases year series season episode path fingerprint duration display_width "
      "display_height shot_count event_count line_count story described_by narrated_by"},
-    {"shots", "start end event act transition characters speakers objects key_frames lines summary author"},
+    {"shots",
+     "start end event act transition characters speakers objects key_frames lines summary author"},
     {"lines", "start end shot event speaker character_id speaker_basis voice text"},
     {"events",
      "start end act first_shot shot_count key_shots characters speakers participants summary "

@@ -23,8 +23,8 @@ PaletteCounts CountColours(const Signature& signature) {
          Signature::kChromaWidth, luma);
   PaletteCounts counts{};
   for (size_t i = 0; i < luma.size(); ++i) {
-    ++counts[BinOf(kLumaEdges, luma[i]) * 25 + BinOf(kChromaEdges, signature.blue[i]) * 5 +
-             BinOf(kChromaEdges, signature.red[i])];
+    ++counts[BinOf(kLumaEdges, luma[i]) * kPaletteHues +
+             BinOf(kChromaEdges, signature.blue[i]) * 5 + BinOf(kChromaEdges, signature.red[i])];
   }
   return counts;
 }

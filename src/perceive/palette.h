@@ -9,7 +9,8 @@
 namespace cineloom {
 
 // Four levels of brightness, by five of blue, by five of red.
-inline constexpr int kPaletteBins = 100;
+inline constexpr int kPaletteHues = 25;
+inline constexpr int kPaletteBins = 4 * kPaletteHues;
 
 // How many of a signature's chroma cells fall in each bin.
 using PaletteCounts = std::array<uint8_t, kPaletteBins>;

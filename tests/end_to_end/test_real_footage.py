@@ -5,13 +5,22 @@ from footage import frames_of
 from program import ROOT, analyze, compile_edit, read_json
 
 from bench.cuts import score_cuts
+from bench.events import score_events
 
 
 @pytest.mark.parametrize("name", ["tears-of-steel", "big-buck-bunny"])
-def test_cuts_match_the_labels(name, shared, archives):
+def test_cuts_and_events_match_the_labels(name, shared, archives):
     folder = shared / "footage" / name
     memory = analyze(folder / f"{name}.mp4", archives)
     assert score_cuts(memory, folder / "truth/cuts.tsv").f1 >= 0.95
+    if name == "tears-of-steel":
+        assert score_events(memory, folder / "truth/scenes.tsv").f1 >= 0.6
+
+
+def test_events_match_the_scenes_of_a_play(shared, archives):
+    folder = shared / "opencine/plays/the-importance-of-being-earnest"
+    memory = analyze(folder / f"{folder.name}.mp4", archives)
+    assert score_events(memory, folder / "scenes.tsv").f1 >= 0.6
 
 
 def test_scenes_are_found_by_their_dialogue(shared, archives, edits):
