@@ -24,3 +24,9 @@ target_link_libraries(subtitles_test PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(timeline_test PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(llm_test PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(networks_test PRIVATE nlohmann_json::nlohmann_json)
+target_sources(search_test PRIVATE agents/test_corpus.cc)
+
+# Built and run by bench/search.py.
+add_executable(search_bench EXCLUDE_FROM_ALL search_bench/main.cc search_bench/made_up_corpus.cc)
+cineloom_compile_options(search_bench)
+target_link_libraries(search_bench PRIVATE cineloom_search cineloom_weights fmt::fmt)

@@ -21,6 +21,7 @@ Command AnalyzeCommand();
 Command CompileCommand();
 Command RunCommand();
 Command InspectCommand();
+Command SearchCommand();
 Command CastCommand();
 Command ExportCommand();
 Command NameCommand();

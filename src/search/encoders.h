@@ -19,11 +19,12 @@ struct Encoder {
   std::function<std::vector<float>(std::string_view)> embed;
 };
 
+// Each has its query's encoder, which gives embeddings of length 1 or less.
 struct Encoders {
-  Encoder text;
-  // Both or neither.
-  Encoder picture;
-  Encoder picture_query;
+  Encoder text = {};
+  Encoder text_query = {};
+  Encoder picture = {};
+  Encoder picture_query = {};
 };
 
 // Loads each model only when it is first used.

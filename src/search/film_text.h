@@ -62,12 +62,6 @@ struct FilmText {
   // In the stream, parts texts that no phrase may run across.
   static constexpr uint32_t kBreak = UINT32_MAX;
 
-  struct Name {
-    Key key = 0;
-    // The character's own name, of which this may be an alias.
-    Range spelled;
-  };
-
   struct Layout {
     int64_t ticks_per_second = 1;
     // For each HitKind, its entries and its rows of `text_keys`.
@@ -79,7 +73,8 @@ struct FilmText {
   std::vector<char> letters;
   // The keys of its title, their aliases and its series.
   std::vector<Key> titles;
-  std::vector<Name> names;
+  // The same for its characters' names and aliases.
+  std::vector<Key> names;
   // By kind, then by track, then by time. The entries of shots are as many as the shots.
   std::vector<Entry> entries;
   std::vector<Range> featured;

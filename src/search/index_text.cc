@@ -95,7 +95,7 @@ class Indexer {
       for (const Key name : person.names) {
         names_.insert(name);
         bearers_.try_emplace(name, static_cast<int>(people_.size()));
-        film_.names.push_back({name, person.name});
+        film_.names.push_back(name);
       }
       people_.push_back(std::move(person));
     }

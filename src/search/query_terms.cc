@@ -63,20 +63,12 @@ void AddWords(std::span<const Token> tokens, bool slight_too, std::string_view t
 
 }  // namespace
 
-void CastList::Add(const FilmText& film) {
-  for (const FilmText::Name& name : film.names) {
-    names_.insert(name.key);
-    const auto [bearer, added] = bearers_.try_emplace(name.key, film.Text(name.spelled));
-    if (bearer->second != film.Text(name.spelled)) bearer->second.clear();
-  }
-}
-
 std::span<const Posting> QueryTerm::PostingsIn(const FilmText& film) const {
   const std::span<const Posting> named = film.PostingsOf(MentionTerm(name));
   return named.empty() ? film.PostingsOf(word) : named;
 }
 
-QueryTerms ParseQuery(std::string_view text, const CastList& cast) {
+QueryTerms ParseQuery(std::string_view text, const std::unordered_set<Key>& names) {
   QueryTerms query;
   const std::vector<Token> all = SplitTokens(text);
   const std::span<const Token> tokens = all;
@@ -85,15 +77,11 @@ QueryTerms ParseQuery(std::string_view text, const CastList& cast) {
 
   size_t next_token = 0;
   size_t next_byte = 0;
-  for (const NameMatch& match : FindNames(tokens, cast.names())) {
+  for (const NameMatch& match : FindNames(tokens, names)) {
     AddWords(tokens.subspan(next_token, match.first - next_token), false, text, query.terms);
     const std::span<const Token> name = tokens.subspan(match.first, match.count);
     AddTerms(name, match.name, text, query.terms);
-    const std::string& bearer = cast.Bearer(match.name);
-    const std::string_view spelled =
-        name.front().ideograph && !bearer.empty() ? bearer : TextOf(name, text);
-    query.sense.append(text.substr(next_byte, name.front().begin - next_byte)).append(spelled);
-    query.names.append(query.names.empty() ? "" : ", ").append(spelled);
+    query.sense.append(text.substr(next_byte, name.front().begin - next_byte)).append(" ");
     next_token = match.first + match.count;
     next_byte = name.back().end;
   }
@@ -101,7 +89,8 @@ QueryTerms ParseQuery(std::string_view text, const CastList& cast) {
   query.sense.append(text.substr(next_byte));
   // As in "to be or not to be".
   if (query.terms.empty()) AddWords(tokens, true, text, query.terms);
-  if (std::ranges::count(query.terms, Key{0}, &QueryTerm::name) == 0) query.names.clear();
+  if (std::ranges::count(query.terms, Key{0}, &QueryTerm::name) == 0) query.sense = text;
+  query.sense = OneLine(query.sense);
   return query;
 }
 

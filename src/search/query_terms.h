@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -10,20 +9,6 @@
 #include "search/terms.h"
 
 namespace cineloom::search {
-
-// The names and aliases of all films' characters.
-class CastList {
- public:
-  void Add(const FilmText& film);
-
-  const std::unordered_set<Key>& names() const { return names_; }
-  // Whom the name stands for; empty if that differs between films.
-  const std::string& Bearer(Key name) const { return bearers_.at(name); }
-
- private:
-  std::unordered_set<Key> names_;
-  std::unordered_map<Key, std::string> bearers_;
-};
 
 struct QueryTerm {
   Key word = 0;
@@ -43,12 +28,12 @@ struct QueryTerms {
   std::vector<Key> words;
   // What stands in quotation marks.
   std::vector<std::vector<Key>> phrases;
-  // For a text model: with Chinese aliases as the names that summaries use.
+  // What models are asked. A name would outweigh all else in an embedding, and is found better by its
+  // term, so names are left out unless there is nothing else.
   std::string sense;
-  // The characters that it names, if it says more than that.
-  std::string names;
 };
 
-QueryTerms ParseQuery(std::string_view text, const CastList& cast);
+// `names` are the names and aliases of all films' characters.
+QueryTerms ParseQuery(std::string_view text, const std::unordered_set<Key>& names);
 
 }  // namespace cineloom::search

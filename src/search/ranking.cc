@@ -9,15 +9,18 @@
 namespace cineloom::search {
 namespace {
 
-// Words alone find an entry that has this share of the query's, weighed by rarity.
-constexpr float kLeastCoverage = 0.55F;
+// Words alone find an entry that has this share of the query's, weighed by rarity. Names do not
+// count, unless there is nothing else.
+constexpr float kLeastCoverage = 0.5F;
 // With this share of them, this share of a model's threshold is enough.
-constexpr float kPartCoverage = 0.35F;
+constexpr float kPartCoverage = 0.3F;
 constexpr float kPartThreshold = 0.8F;
 
 // All the words in a line count 1. A cosine counts from half its threshold, by this much for each
 // threshold more.
-constexpr float kLikenessWeight = 1;
+constexpr float kLikenessWeight = 0.7F;
+// The names' share of that 1. They are too common to be weighed by rarity against other words.
+constexpr float kNameShare = 0.35F;
 // For having the words in the query's order.
 constexpr float kOrderWeight = 0.3F;
 
@@ -25,22 +28,38 @@ bool Beats(const Match& a, const Match& b) {
   return std::tie(b.score, a.film, a.entry) < std::tie(a.score, b.film, b.entry);
 }
 
-// The terms' inverse document frequencies, as shares of their sum. A word that no film has weighs
-// most, so a query that is mostly such words finds nothing by the rest.
-std::vector<float> WeighTerms(const Question& question) {
+struct WordScore {
+  float bm25 = 0;
+  float coverage = 0;
+};
+
+// What each term adds, by its inverse document frequency. A word that no film has weighs most, so a
+// query that is mostly such words finds nothing by the rest.
+std::vector<WordScore> WeighTerms(const Question& question) {
+  const std::vector<QueryTerm>& terms = question.words.terms;
   double entries = 0;
   for (const IndexedFilm* film : question.films)
     entries += static_cast<double>(film->text.entries.size());
-  std::vector<float> weights;
-  float sum = 0;
-  for (const QueryTerm& term : question.words.terms) {
+  std::vector<float> rarities;
+  float of_names = 0;
+  float of_words = 0;
+  for (const QueryTerm& term : terms) {
     double uses = 0;
     for (const IndexedFilm* film : question.films)
       uses += static_cast<double>(term.PostingsIn(film->text).size());
-    weights.push_back(term.share * static_cast<float>(std::log((entries + 1) / (uses + 0.5))));
-    sum += weights.back();
+    rarities.push_back(term.share * static_cast<float>(std::log((entries + 1) / (uses + 0.5))));
+    (term.name != 0 ? of_names : of_words) += rarities.back();
   }
-  for (float& weight : weights) weight /= sum;
+  std::vector<WordScore> weights;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    const bool name = terms[i].name != 0;
+    const float share = rarities[i] / (name ? of_names : of_words);
+    if (of_names == 0 || of_words == 0) {
+      weights.push_back({share, share});
+    } else {
+      weights.push_back({share * (name ? kNameShare : 1 - kNameShare), name ? 0 : share});
+    }
+  }
   return weights;
 }
 
@@ -62,11 +81,6 @@ class Ranker {
 
  private:
   using Places = std::vector<PhrasePlace>;
-
-  struct WordScore {
-    float bm25 = 0;
-    float coverage = 0;
-  };
 
   void ScoreFilm(uint32_t number) {
     const IndexedFilm& film = *question_.films[number];
@@ -120,11 +134,11 @@ class Ranker {
   void ScoreWords(const FilmText& film) {
     words_.assign(film.entries.size(), {});
     for (size_t i = 0; i < weights_.size(); ++i) {
-      const float weight = weights_[i];
+      const WordScore weight = weights_[i];
       for (const Posting posting : question_.words.terms[i].PostingsIn(film)) {
         WordScore& score = words_[posting.entry];
-        score.bm25 += weight * Posting::kWeightUnit * static_cast<float>(posting.weight);
-        score.coverage += weight;
+        score.bm25 += weight.bm25 * Posting::kWeightUnit * static_cast<float>(posting.weight);
+        score.coverage += weight.coverage;
       }
     }
   }
@@ -165,7 +179,7 @@ class Ranker {
 
   const Question& question_;
   size_t count_;
-  std::vector<float> weights_;
+  std::vector<WordScore> weights_;
   float per_meaning_ = 1 / question_.meaning.threshold;
   float per_picture_ = 1 / question_.picture.threshold;
   std::vector<Match> best_;

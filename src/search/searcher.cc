@@ -21,7 +21,7 @@ search::Key CharacterOf(const SearchQuery& query, const search::Question& questi
   if (query.character.empty()) return 0;
   const search::Key name = search::KeyOfName(query.character);
   const auto has_name = [&](const search::IndexedFilm* film) {
-    return std::ranges::count(film->text.names, name, &search::FilmText::Name::key) > 0;
+    return std::ranges::count(film->text.names, name) > 0;
   };
   if (question.films.empty() || std::ranges::any_of(question.films, has_name)) return name;
   throw Error(ErrorKind::kUsage,
@@ -43,7 +43,7 @@ std::vector<HitKind> KindsOf(const SearchQuery& query) {
 struct Searcher::State {
   Encoders encoders;
   search::LoadedCorpus corpus;
-  search::CastList cast;
+  std::unordered_set<search::Key> names;
 };
 
 Searcher::Searcher(const std::filesystem::path& archives, Encoders encoders,
@@ -51,7 +51,8 @@ Searcher::Searcher(const std::filesystem::path& archives, Encoders encoders,
     : state_(std::make_unique<State>()) {
   state_->encoders = std::move(encoders);
   state_->corpus = search::LoadCorpus(archives, state_->encoders, options);
-  for (const search::IndexedFilm& film : state_->corpus.films) state_->cast.Add(film.text);
+  for (const search::IndexedFilm& film : state_->corpus.films)
+    state_->names.insert(film.text.names.begin(), film.text.names.end());
 }
 
 Searcher::~Searcher() = default;
@@ -71,12 +72,12 @@ std::vector<SearchHit> Searcher::Search(const SearchQuery& query) const {
   question.films = search::SelectFilms(state_->corpus.films, query.films);
   question.kinds = KindsOf(query);
   question.character = CharacterOf(query, question);
-  question.words = search::ParseQuery(OneLine(query.text), state_->cast);
+  question.words = search::ParseQuery(OneLine(query.text), state_->names);
   if (question.words.terms.empty() || question.films.empty() || query.limit < 1) return {};
 
   const Encoders& encoders = state_->encoders;
   if (encoders.text.embed) {
-    question.meaning = {search::Probe(encoders.text.embed(question.words.sense)),
+    question.meaning = {search::Probe(encoders.text_query.embed(question.words.sense)),
                         encoders.text.threshold};
   }
   if (encoders.picture.embed && std::ranges::count(question.kinds, HitKind::kShot) > 0) {
