@@ -20,18 +20,19 @@ cineloom_layer(inputs USES base schema text subtitles
 cineloom_layer(llm USES base schema text net inputs
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(media USES base schema text compute subtitles LINKS PkgConfig::libav)
-cineloom_layer(cluster USES base schema text LINKS ${CMAKE_DL_LIBS})
+cineloom_layer(cluster USES base schema text llm LINKS ${CMAKE_DL_LIBS})
 cineloom_layer(perceive USES base schema text compute networks media)
 cineloom_layer(memory USES base schema text archive compute subtitles inputs media perceive
   LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(search USES base schema text archive compute networks media memory
   LINKS PkgConfig::xxhash)
+cineloom_layer(narrative USES base schema text llm memory LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(render USES base schema subtitles media timeline)
 cineloom_layer(agents USES base schema text memory timeline LINKS yaml-cpp::yaml-cpp)
-cineloom_layer(pipeline USES base schema text archive weights networks inputs media cluster perceive memory timeline
-  render agents LINKS nlohmann_json::nlohmann_json)
-cineloom_layer(cli USES base schema text archive weights wikidata inputs memory search cluster pipeline
+cineloom_layer(pipeline USES base schema text archive weights networks inputs llm media cluster perceive
+  memory search narrative timeline render agents LINKS nlohmann_json::nlohmann_json)
+cineloom_layer(cli USES base schema text archive weights wikidata inputs llm memory search cluster pipeline
   LINKS Boost::program_options nlohmann_json::nlohmann_json)
 
 cineloom_embed(cineloom_weights models/manifest.yaml)

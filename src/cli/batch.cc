@@ -4,13 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
 #include <iostream>
+#include <iterator>
 #include <utility>
 
 #include "base/exit_code.h"
+#include "cli/reasoner_options.h"
 #include "cli/toolkit_options.h"
 #include "cluster/launch.h"
 #include "pipeline/job.h"
@@ -24,31 +23,11 @@ namespace {
 constexpr int kMostThreads = 1024;
 constexpr int kMostRanks = 65536;
 
-// They are taken so as to say why they cannot be used, which an unknown option's error would not.
-constexpr std::array kModelServerOptions{"config", "llm-url", "llm-model", "estimate"};
-
-void CheckResources(const CommandLine& line, const Job& job) {
+void CheckDevice(const CommandLine& line) {
   const std::string device = line.Text("device").value_or("auto");
   if (device == "cuda") FailUsage("this release runs on the CPU only; use --device cpu or auto");
   if (device != "auto" && device != "cpu")
     FailUsage("--device must be auto, cpu or cuda, not " + QuoteValue(device));
-
-  for (const char* option : kModelServerOptions) {
-    if (line.Has(option))
-      FailUsage(fmt::format("--{} is for model servers, which this release does not use", option));
-  }
-  const std::string llm = line.Text("llm").value_or(job.llm);
-  if (!llm.empty() && llm != "builtin" && llm != "built-in") {
-    FailUsage(fmt::format("there is no reasoner {}; this release has only the built-in one",
-                          QuoteValue(llm)));
-  }
-  const std::string budget = line.Text("budget").value_or("0");
-  double dollars = -1;
-  const char* end = budget.data() + budget.size();
-  if (std::from_chars(budget.data(), end, dollars).ptr != end || !std::isfinite(dollars) ||
-      dollars < 0) {
-    FailUsage("--budget must be a number of US dollars, not " + QuoteValue(budget));
-  }
 }
 
 void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
@@ -70,7 +49,8 @@ void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
 
   const auto has = [&](std::string_view stage) { return spec.stages.contains(stage); };
   if (has(kWatchStage)) spec.stages.emplace(kListenStage);  // Lips are read where it hears speech.
-  if (!has(kProbeStage) && !has(kListenStage) && !has(kLinkStage)) spec.films.clear();
+  if (!spec.ReadsFilms() && !has(kDescribeStage) && !has(kNarrateStage) && !has(kIndexStage))
+    spec.films.clear();
   if (!has(kPlanStage) && !has(kRenderStage)) spec.instructions.clear();
   if (spec.films.empty() && spec.instructions.empty())
     FailUsage("the stages given leave nothing to do");
@@ -78,7 +58,7 @@ void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
 }
 
 JobSpec MakeSpec(const CommandLine& line, const Job& job) {
-  CheckResources(line, job);
+  CheckDevice(line);
   JobSpec spec;
   spec.films = job.films;
   spec.archives = job.archives;
@@ -86,6 +66,7 @@ JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   spec.edits = job.out;
   spec.replan = line.Has("replan");
   ChooseStages(line, job, spec);
+  ReadReasonerOptions(line, job, spec);
   spec.weights = ReadToolkitRequest(line, AsciiLower(line.Text("profile").value_or(job.profile)));
   return spec;
 }
@@ -108,7 +89,7 @@ int RunBatch(const CommandLine& line, const std::vector<std::string>& arguments,
       RunJob(placement, threads.value_or(DefaultThreads(placement)), describe);
   if (!report) return kExitDone;
   std::cout << FormatSummary(*report);
-  if (report->stopped) return kExitStoppedEarly;
+  if (report->stop) return kExitStoppedEarly;
   return report->HasFailures() ? kExitSomeFailed : kExitDone;
 }
 
@@ -120,12 +101,8 @@ Command BatchCommand(Command command, std::function<Job(const CommandLine&)> rea
       {{"ranks", "N", "start N MPI ranks; or start the command with mpirun or srun yourself"},
        {"threads", "N", "threads of each rank (default: its share of the cores)"},
        {"stages", "A,B", fmt::format("only these of {}", fmt::join(kStages, ", "))},
-       {"device", "NAME", "auto or cpu"},
-       {"budget", "USD", ""},
-       {"llm", "NAME", ""}});
-  for (const std::string option : kModelServerOptions) {
-    command.options.push_back({option, option == "estimate" ? "" : "VALUE", ""});
-  }
+       {"device", "NAME", "auto or cpu"}});
+  std::ranges::copy(ReasonerOptions(), std::back_inserter(command.options));
   command.run = [read_job = std::move(read_job)](const CommandLine& line,
                                                  const std::vector<std::string>& arguments) {
     return RunBatch(line, arguments, read_job);

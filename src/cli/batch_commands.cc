@@ -20,10 +20,14 @@ Option PlanOnlyOption() { return {"plan-only", "", "choose the clips, and render
 Option ReplanOption() { return {"replan", "", "plan again, and replace finished edits"}; }
 
 Job AnalyzeJob(const CommandLine& line) {
-  if (line.operands().empty()) FailUsage("give at least one film or folder; see --help");
+  // With these, the archives themselves may be all that there is to work on.
+  const bool on_archives = line.Has("llm") || line.Has("llm-url") || line.Has("stages");
+  if (line.operands().empty() && !on_archives)
+    FailUsage("give at least one film or folder; see --help");
   Job job;
   job.films.assign(line.operands().begin(), line.operands().end());
   job.archives = line.Required("out");
+  if (job.films.empty()) job.films = {job.archives};
   return job;
 }
 
@@ -48,8 +52,11 @@ Job CompileJob(const CommandLine& line) {
 Job FileJob(const CommandLine& line) {
   const std::filesystem::path file = line.Operand("JOB.yaml");
   Job job = ReadJobFile(file);
-  if (job.films.empty() && job.instructions.empty())
-    FailUsage(Printable(file) + " names neither films nor instructions");
+  if (job.films.empty() && job.instructions.empty()) {
+    if (job.archives.empty() || (job.llm.empty() && job.stages.empty()))
+      FailUsage(Printable(file) + " names neither films nor instructions");
+    job.films = {job.archives};
+  }
   if (job.archives.empty()) job.archives = file.parent_path() / "archives";
   if (job.out.empty()) job.out = file.parent_path() / "edits";
   return job;

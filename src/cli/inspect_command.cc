@@ -67,7 +67,8 @@ std::string FormatHead(const Json& memory) {
 std::string FormatCited(const Json& statement) {
   std::vector<int> scenes = statement["events"];
   for (int& scene : scenes) ++scene;
-  return fmt::format("{} [scene{} {}]", Text(statement[statement.contains("text") ? "text" : "summary"]),
+  return fmt::format("{} [scene{} {}]",
+                     Text(statement[statement.contains("text") ? "text" : "summary"]),
                      scenes.size() == 1 ? "" : "s", fmt::join(scenes, ", "));
 }
 
@@ -80,8 +81,9 @@ std::string FormatStory(const Json& memory) {
     text += fmt::format("\n{}\n", Text(character["name"]));
     for (const char* kind : {"description", "arc", "relationships"}) {
       for (const Json& part : character[kind]) {
-        text += fmt::format("  {}{}\n", part.contains("with") ? "and " + Text(part["with"]) + ": " : "",
-                            FormatCited(part));
+        text +=
+            fmt::format("  {}{}\n", part.contains("with") ? "and " + Text(part["with"]) + ": " : "",
+                        FormatCited(part));
       }
     }
   }
@@ -93,11 +95,10 @@ std::string FormatShot(const Json& shot) {
   const bool lists_seen = shot["author"] == "model" && !shot["characters"].empty();
   const bool missed = shot["author"] == "blocked" || shot["author"] == "failed";
   const std::vector<std::string> seen = shot["characters"];
-  return fmt::format("  shot {:<4} {:>11}  {:<8}  {}{}{}\n", shot["id"].get<int>() + 1,
-                     FormatClock(shot["start"]), Text(shot["transition"]),
-                     missed ? "(" + Text(shot["author"]) + ") " : "",
-                     lists_seen ? fmt::format("[{}] ", fmt::join(seen, ", ")) : "",
-                     Text(shot["summary"]));
+  return fmt::format(
+      "  shot {:<4} {:>11}  {:<8}  {}{}{}\n", shot["id"].get<int>() + 1, FormatClock(shot["start"]),
+      Text(shot["transition"]), missed ? "(" + Text(shot["author"]) + ") " : "",
+      lists_seen ? fmt::format("[{}] ", fmt::join(seen, ", ")) : "", Text(shot["summary"]));
 }
 
 std::string FormatEvents(const Json& memory) {
@@ -108,9 +109,9 @@ std::string FormatEvents(const Json& memory) {
       text += fmt::format("\nact {}: {}\n  {}\n", act["id"].get<int>() + 1, Text(act["title"]),
                           FormatCited(act));
     }
-    text += fmt::format("\nscene {}  {} to {}\n  {}\n", event["id"].get<int>() + 1,
-                        FormatClock(event["start"]), FormatClock(event["end"]),
-                        Text(event["summary"]));
+    text +=
+        fmt::format("\nscene {}  {} to {}\n  {}\n", event["id"].get<int>() + 1,
+                    FormatClock(event["start"]), FormatClock(event["end"]), Text(event["summary"]));
     const int first = event["first_shot"];
     for (int index = first; index < first + event["shot_count"].get<int>(); ++index)
       text += FormatShot(memory["shots"][index]);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "cluster/world.h"
+#include "llm/treasury.h"
 
 namespace cineloom {
 namespace {
@@ -64,12 +65,17 @@ void Coordinator::TellOthers(const Envelope& envelope) {
 void Coordinator::Stop() {
   if (std::exchange(stopping_, true)) return;
   threads_.Stop();
+  if (treasury_ != nullptr) treasury_->Close();
   TellOthers(StopEnvelope());
 }
 
 void Coordinator::Handle(int from, const Envelope& envelope, Scheduler& scheduler) {
   if (envelope.has_stop()) Stop();
   if (envelope.has_request_units()) free_.insert(free_.end(), envelope.request_units(), from);
+  if (envelope.has_petition()) {
+    treasury_->Submit(envelope.ticket() * world_.size() + from, envelope.petition());
+    ++open_petitions_;
+  }
   if (envelope.has_share_done()) {
     Running& running = running_.at(envelope.ticket());
     scheduler.Advance(running.unit, envelope.share_done() - running.share_done);
@@ -79,33 +85,58 @@ void Coordinator::Handle(int from, const Envelope& envelope, Scheduler& schedule
     const Running running = std::move(running_.at(envelope.ticket()));
     running_.erase(envelope.ticket());
     // First in line: this rank is awake, and has the film in its page cache.
-    free_.push_front(from);
+    if (!IsErrand(running.unit)) free_.push_front(from);
     if (envelope.outcome().has_stopped()) return;
     scheduler.Advance(running.unit, 1 - running.share_done);
     scheduler.Finish(running.unit, envelope.outcome());
   }
 }
 
-void Coordinator::HandOut(Scheduler& scheduler) {
-  while (!stopping_ && !free_.empty()) {
-    std::optional<Unit> unit = scheduler.Take();
-    if (!unit) return;
-    Envelope assignment;
-    assignment.set_ticket(next_ticket_);
-    *assignment.mutable_unit() = *unit;
-    running_[next_ticket_++].unit = *std::move(unit);
-    const int rank = free_.front();
-    free_.pop_front();
-    if (rank == 0) {
-      threads_.Start(std::move(assignment));
-    } else {
-      world_.Send(rank, assignment.SerializeAsString());
-    }
+void Coordinator::Assign(Unit unit, int rank) {
+  Envelope assignment;
+  assignment.set_ticket(next_ticket_);
+  *assignment.mutable_unit() = unit;
+  running_[next_ticket_++].unit = std::move(unit);
+  if (rank == 0) {
+    threads_.Start(std::move(assignment));
+  } else {
+    world_.Send(rank, assignment.SerializeAsString());
   }
 }
 
-bool Coordinator::Run(Scheduler& scheduler) {
-  Backoff backoff(milliseconds(world_.size() > 1 ? 4 : 50));
+void Coordinator::HandOut(Scheduler& scheduler) {
+  if (stopping_) return;
+  while (!free_.empty()) {
+    std::optional<Unit> unit = scheduler.Take();
+    if (!unit) break;
+    Assign(*std::move(unit), free_.front());
+    free_.pop_front();
+  }
+  while (std::optional<Unit> errand = scheduler.TakeErrand()) {
+    errand_rank_ = (errand_rank_ + 1) % world_.size();
+    Assign(*std::move(errand), errand_rank_);
+  }
+}
+
+void Coordinator::PassOnRulings() {
+  if (open_petitions_ == 0) return;
+  for (auto& [caller, ruling] : treasury_->Decide()) {
+    --open_petitions_;
+    Envelope envelope;
+    envelope.set_ticket(caller / world_.size());
+    *envelope.mutable_ruling() = std::move(ruling);
+    if (const auto rank = static_cast<int>(caller % world_.size()); rank == 0) {
+      threads_.Deliver(envelope);
+    } else {
+      world_.Send(rank, envelope.SerializeAsString());
+    }
+  }
+  if (treasury_->halt()) Stop();
+}
+
+bool Coordinator::Run(Scheduler& scheduler, Treasury* treasury) {
+  treasury_ = treasury;
+  Backoff backoff(milliseconds(world_.size() > 1 || treasury != nullptr ? 4 : 50));
   while (true) {
     if (signalled_()) Stop();
     while (const std::optional<World::Received> message = world_.Receive()) {
@@ -113,11 +144,14 @@ bool Coordinator::Run(Scheduler& scheduler) {
       HandOut(scheduler);
       backoff.Reset();
     }
+    PassOnRulings();
     HandOut(scheduler);
-    if (running_.empty()) return !stopping_;
+    if (running_.empty()) break;
     scheduler.Tick();
     for (const Envelope& news : threads_.Collect(backoff.Next())) Handle(0, news, scheduler);
   }
+  treasury_ = nullptr;
+  return !stopping_;
 }
 
 void ServeCoordinator(World& world, const RankSetup& setup) {
@@ -136,11 +170,12 @@ void ServeCoordinator(World& world, const RankSetup& setup) {
       Envelope envelope = Open(message->bytes);
       if (envelope.has_dismiss()) return;
       if (envelope.has_stop()) threads.Stop();
+      if (envelope.has_ruling()) threads.Deliver(envelope);
       if (envelope.has_unit()) threads.Start(std::move(envelope));
     }
     for (const Envelope& news : threads.Collect(backoff.Next())) {
       world.Send(0, news.SerializeAsString());
-      if (news.has_outcome()) backoff.Reset();
+      if (news.has_outcome() || news.has_petition()) backoff.Reset();
     }
   }
 }

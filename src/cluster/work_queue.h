@@ -10,6 +10,7 @@
 
 namespace cineloom {
 
+class Treasury;
 class World;
 
 // Decides which units there are, and in what order. It lives on rank 0's main thread.
@@ -19,6 +20,9 @@ class Scheduler {
 
   // Nothing if every unit that is left waits for a running one.
   virtual std::optional<Unit> Take() = 0;
+
+  // The same for errands, which need no free thread; so the scheduler limits how many run.
+  virtual std::optional<Unit> TakeErrand() { return std::nullopt; }
 
   // `gained` is the share of the unit that was done since the last call, and adds up to 1.
   virtual void Advance(const Unit& unit, double gained) = 0;
@@ -46,8 +50,9 @@ class Coordinator {
   Coordinator& operator=(const Coordinator&) = delete;
   ~Coordinator();
 
-  // Runs the scheduler's units until there are none. False if a signal to any rank stopped it.
-  bool Run(Scheduler& scheduler);
+  // Runs the scheduler's units until there are none. False if a signal to any rank stopped it,
+  // or the treasury did. Only units that make no petition can do without one.
+  bool Run(Scheduler& scheduler, Treasury* treasury = nullptr);
 
  private:
   struct Running {
@@ -57,6 +62,8 @@ class Coordinator {
 
   void Handle(int from, const Envelope& envelope, Scheduler& scheduler);
   void HandOut(Scheduler& scheduler);
+  void Assign(Unit unit, int rank);
+  void PassOnRulings();
   void Stop();
   void TellOthers(const Envelope& envelope);
 
@@ -67,6 +74,11 @@ class Coordinator {
   std::deque<int> free_;
   std::map<int64_t, Running> running_;
   int64_t next_ticket_ = 0;
+  // Errands go round the ranks.
+  int errand_rank_ = 0;
+  // Only while Run runs.
+  Treasury* treasury_ = nullptr;
+  int open_petitions_ = 0;
   bool stopping_ = false;
 };
 

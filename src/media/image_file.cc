@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "media/libav.h"
+#include "media/still_encoder.h"
 #include "media/stream_facts.h"
 #include "schema/memory.pb.h"
 
@@ -49,6 +50,9 @@ FramePtr Decode(std::string_view bytes, const std::string& failure) {
   CheckAv(avcodec_send_packet(decoder.get(), packet.get()), failure, ErrorKind::kBadInput);
   avcodec_send_packet(decoder.get(), nullptr);
   CheckAv(avcodec_receive_frame(decoder.get(), frame.get()), failure, ErrorKind::kBadInput);
+  frame->flags &= ~AV_FRAME_FLAG_INTERLACED;  // How libav marks an interlaced PNG.
+  frame->sample_aspect_ratio = {1, 1};
+  frame->pts = 0;
   return frame;
 }
 
@@ -60,10 +64,7 @@ View ReadImageFile(const std::filesystem::path& path) {
 
 View DecodeImage(std::string_view bytes, const std::string& failure) {
   const Picture picture{Decode(bytes, failure), 0};
-  AVFrame& frame = *picture.frame;
-  frame.flags &= ~AV_FRAME_FLAG_INTERLACED;  // How libav marks an interlaced PNG.
-  frame.sample_aspect_ratio = {1, 1};
-  frame.pts = 0;
+  const AVFrame& frame = *picture.frame;
   Media media;
   DescribeOrientation(nullptr, frame, media);
   const bool turned = media.rotation() % 180 != 0;
@@ -71,6 +72,15 @@ View DecodeImage(std::string_view bytes, const std::string& failure) {
   film.set_display_width(turned ? frame.height : frame.width);
   film.set_display_height(turned ? frame.width : frame.height);
   return Viewer(film, media).Look(picture);
+}
+
+std::string ShrinkJpeg(std::string jpeg, int longest_side) {
+  const Picture picture{Decode(jpeg, "cannot read a key frame"), 0};
+  if (std::max(picture.frame->width, picture.frame->height) <= longest_side) return jpeg;
+  Film film;
+  film.set_display_width(picture.frame->width);
+  film.set_display_height(picture.frame->height);
+  return StillEncoder(film, Media::default_instance(), longest_side).Encode(picture);
 }
 
 }  // namespace cineloom

@@ -15,4 +15,7 @@ View ReadImageFile(const std::filesystem::path& path);
 // The same for a file's bytes. An error's message starts with `failure`.
 View DecodeImage(std::string_view bytes, const std::string& failure);
 
+// For a key frame. One that is small enough stays as it is.
+std::string ShrinkJpeg(std::string jpeg, int longest_side);
+
 }  // namespace cineloom

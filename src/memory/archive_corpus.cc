@@ -82,18 +82,22 @@ void CheckMemory(const Memory& memory, const fs::path& archive) {
           [&](const KeyFrame& frame) { return within(frame.shot(), memory.shots_size()); }) &&
       std::ranges::all_of(memory.events(),
                           [&](const Event& event) {
-                            return spans(event.first_shot(), event.shot_count(), memory.shots_size()) &&
+                            return spans(event.first_shot(), event.shot_count(),
+                                         memory.shots_size()) &&
                                    all_within(event.key_shots(), memory.shots_size()) &&
                                    all_within(event.participants(), memory.characters_size());
                           }) &&
-      std::ranges::all_of(memory.acts(), [&](const Act& act) {
-        return spans(act.first_event(), act.event_count(), memory.events_size()) &&
-               all_within(act.events(), memory.events_size());
-      }) &&
-      std::ranges::all_of(memory.statements(), [&](const Statement& one) {
-        return is_character(one.character()) && is_character(one.other()) &&
-               all_within(one.events(), memory.events_size());
-      }) &&
+      std::ranges::all_of(memory.acts(),
+                          [&](const Act& act) {
+                            return spans(act.first_event(), act.event_count(),
+                                         memory.events_size()) &&
+                                   all_within(act.events(), memory.events_size());
+                          }) &&
+      std::ranges::all_of(memory.statements(),
+                          [&](const Statement& one) {
+                            return is_character(one.character()) && is_character(one.other()) &&
+                                   all_within(one.events(), memory.events_size());
+                          }) &&
       std::ranges::all_of(
           memory.cues(),
           [&](const Cue& cue) { return within(cue.track(), memory.tracks_size()); }) &&

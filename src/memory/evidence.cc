@@ -31,7 +31,8 @@ std::vector<int> ShotsOf(const Memory& memory, const Timed& timed) {
 
 std::vector<Evidence> GatherEvidence(const Memory& memory) {
   std::vector<Evidence> shots(memory.shots_size());
-  for (const Appearance& one : memory.appearances()) AddOnce(one.character(), shots[one.shot()].seen);
+  for (const Appearance& one : memory.appearances())
+    AddOnce(one.character(), shots[one.shot()].seen);
   for (int row = 0; row < memory.key_frames_size(); ++row)
     shots[memory.key_frames(row).shot()].key_frames.push_back(row);
   for (int row = 0; row < memory.cues_size(); ++row) {

@@ -82,7 +82,8 @@ std::string SummariseShot(const Memory& memory, int row, const Evidence& evidenc
                      LengthOf(memory, memory.shots(row)));
 }
 
-std::vector<int> ParticipantsOf(const Memory& memory, const Event& event, const Evidence& evidence) {
+std::vector<int> ParticipantsOf(const Memory& memory, const Event& event,
+                                const Evidence& evidence) {
   std::map<int, int64_t> presence;
   const auto& appearances = memory.appearances();
   for (auto one = std::ranges::lower_bound(appearances, event.first_shot(), {}, &Appearance::shot);
@@ -110,8 +111,7 @@ std::vector<int> KeyShotsOf(const Memory& memory, const Event& event,
   std::vector<int> rows(event.shot_count());
   std::iota(rows.begin(), rows.end(), event.first_shot());
   std::ranges::stable_sort(rows, std::greater(), [&](int row) {
-    return std::tuple(weights[row], shots[row].seen.size(),
-                      SharedTicks(memory.shots(row), event));
+    return std::tuple(weights[row], shots[row].seen.size(), SharedTicks(memory.shots(row), event));
   });
   rows.resize(std::min(rows.size(), kMostKeyShots));
   std::ranges::sort(rows);
@@ -120,8 +120,9 @@ std::vector<int> KeyShotsOf(const Memory& memory, const Event& event,
 
 std::string SummariseEvent(const Memory& memory, const Event& event,
                            const std::vector<Excerpt>& excerpts) {
-  const std::string cast =
-      event.participants().empty() ? "" : fmt::format("With {}.", ListedNames(event.participants()));
+  const std::string cast = event.participants().empty()
+                               ? ""
+                               : fmt::format("With {}.", ListedNames(event.participants()));
   const std::string summary =
       Sentences({cast, QuoteBest(excerpts, kEventQuoteBytes),
                  ObjectsIn(memory, event.first_shot(), event.shot_count())});

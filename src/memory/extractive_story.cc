@@ -148,8 +148,8 @@ void WriteProfile(const Excerpts& excerpts, int character, Narration::Author aut
     std::erase_if(own, [&](const Excerpt& one) { return one.speaker != character; });
     const double at = SecondsOf(memory.film(), memory.events(event).start_ticks());
     add(Statement::ARC,
-        Sentences({fmt::format("{} in the event at {}.", when, FormatDuration(at)),
-                   QuoteBest(own, 0)}),
+        Sentences(
+            {fmt::format("{} in the event at {}.", when, FormatDuration(at)), QuoteBest(own, 0)}),
         {event});
   };
   step(events.size() > 1 ? "First" : "Only", events.front());
@@ -175,7 +175,8 @@ void WriteProfile(const Excerpts& excerpts, int character, Narration::Author aut
 
 void TellStoryExtractively(const Excerpts& excerpts, Memory& memory) {
   if (memory.events().empty()) return;
-  const Narration::Author of_acts = memory.acts().empty() ? Narration::NOBODY : memory.acts(0).author();
+  const Narration::Author of_acts =
+      memory.acts().empty() ? Narration::NOBODY : memory.acts(0).author();
   if (of_acts != Narration::MODEL) WriteActs(excerpts, StandIn(of_acts), memory);
   for (int character = -1; character < memory.characters_size(); ++character) {
     const Narration::Author author = AuthorOf(memory, character);

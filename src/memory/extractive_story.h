@@ -7,7 +7,8 @@
 
 namespace cineloom {
 
-// The author of extractive text in a place that had `before`. It keeps the mark of a model's failure.
+// The author of extractive text in a place that had `before`. It keeps the mark of a model's
+// failure.
 inline Narration::Author StandIn(Narration::Author before) {
   return before == Narration::NOBODY ? Narration::EXTRACTIVE : before;
 }

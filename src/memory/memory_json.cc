@@ -168,9 +168,9 @@ Json MemoryToJson(const Memory& memory) {
   };
   const std::vector<Evidence> evidence = GatherEvidence(memory);
   const auto event_to_json = [&](const Event& event, size_t id) {
-    Json json = StretchToJson(
-        memory, event, id,
-        Joined(std::span(evidence).subspan(event.first_shot(), event.shot_count())));
+    Json json =
+        StretchToJson(memory, event, id,
+                      Joined(std::span(evidence).subspan(event.first_shot(), event.shot_count())));
     json["participants"] = Names(memory, event.participants());
     json["first_shot"] = event.first_shot();
     json["shot_count"] = event.shot_count();

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "archive/archive.h"
+#include "base/files.h"
 #include "base/time.h"
 #include "pipeline/job_spec.h"
 #include "pipeline/senses.h"
@@ -22,38 +23,66 @@ namespace fs = std::filesystem;
 constexpr double kRangesShare = 0.97;
 constexpr double kHearingShare = 0.15;
 
+// The cost of what follows the link, in those terms. It is a guess, for the progress bar alone.
+double LaterShare(const JobSpec& spec) {
+  if (spec.AsksModels() && !spec.estimate) return 1;
+  return spec.toolkit.has_text_embedding() ? 0.03 : 0.001;
+}
+
+bool FollowsLink(const Unit& unit) {
+  return IsErrand(unit) || unit.has_estimate() || unit.has_index();
+}
+
 // Before any film is opened, its size is the best guess at its cost.
-std::vector<double> SizesOf(const std::vector<FoundFilm>& films) {
+std::vector<double> SizesOf(const std::vector<FoundFilm>& films, const fs::path& archives) {
   std::vector<double> sizes;
   for (const FoundFilm& film : films) {
     std::error_code error;
-    const uintmax_t size = fs::file_size(film.entry.path(), error);
+    const uintmax_t size = fs::file_size(
+        film.archive_only ? ArchivePath(archives, film.entry.id()) : fs::path(film.entry.path()),
+        error);
     sizes.push_back(error ? 0 : static_cast<double>(size));
   }
   return sizes;
 }
 
-// `notes` have been said once for the whole job.
-void Record(const Archived& archived, const std::vector<std::string>& notes, ItemReport& item) {
+void Record(const Archived& archived, const JobSpec& spec, ItemReport& item) {
   item.state = archived.kept() ? ItemReport::State::kKept : ItemReport::State::kMade;
   item.output = ArchivePath({}, item.id);
   item.detail = fmt::format("{}, {}, {}", FormatDuration(archived.seconds()),
                             Counted(archived.shots(), "shot"), Counted(archived.lines(), "line"));
   if (archived.people() > 0)
     item.detail += ", " + Counted(archived.people(), "character") + " seen";
+  if (!archived.model().empty()) item.detail += ", told by " + archived.model();
   for (const Notice& notice : archived.notices()) {
-    if (std::ranges::count(notes, notice.text()) > 0) continue;
-    (notice.severity() == Notice::ERROR ? item.failures : item.warnings).push_back(notice.text());
+    if (std::ranges::count(spec.notes, notice.text()) > 0)
+      continue;  // Said once for the whole job.
+    // What a model failed at is no fault of a job that asks none.
+    const bool of_a_model = notice.stage() == kDescribeStage || notice.stage() == kNarrateStage;
+    const bool asked = spec.AsksModels() && !spec.estimate && spec.stages.contains(notice.stage());
+    const bool fails = notice.severity() == Notice::ERROR && (asked || !of_a_model);
+    (fails ? item.failures : item.warnings).push_back(notice.text());
   }
 }
 
 }  // namespace
 
 AnalysisPhase::AnalysisPhase(const JobSpec& spec, std::vector<FoundFilm> films)
-    : Phase("film", spec.archives, SizesOf(films)), spec_(spec), films_(std::move(films)) {
+    : Phase("film", spec.archives, SizesOf(films, spec.archives), 1 + LaterShare(spec)),
+      spec_(spec),
+      films_(std::move(films)),
+      archive_work_(spec) {
   for (int index = 0; index < std::ssize(films_); ++index) {
-    item(index).id = films_[index].entry.id();
-    if (!films_[index].problem.empty()) Fail(index, films_[index].problem);
+    const FoundFilm& film = films_[index];
+    item(index).id = film.entry.id();
+    if (!film.problem.empty()) {
+      Fail(index, film.problem);
+    } else if (film.archive_only && !FileExists(ArchivePath(spec.archives, film.entry.id()))) {
+      Fail(index, "it has no archive yet, and this job leaves out the stages that make one");
+    } else if (film.archive_only) {
+      Skip(index, 1);
+      archive_work_.Begin(index, film.entry.id(), std::nullopt);
+    }
   }
 }
 
@@ -66,6 +95,7 @@ FilmUnit AnalysisPhase::UnitFor(int index) const {
 }
 
 std::optional<Unit> AnalysisPhase::Take() {
+  if (std::optional<Unit> unit = archive_work_.Take()) return unit;
   std::erase_if(open_, [&](const auto& entry) { return HasEnded(entry.first); });
   for (auto& [index, film] : open_) {
     if (film.waiting.empty()) continue;
@@ -74,7 +104,7 @@ std::optional<Unit> AnalysisPhase::Take() {
     unit.set_item(index);
     return unit;
   }
-  while (next_ < std::ssize(films_) && HasEnded(next_)) ++next_;
+  while (next_ < std::ssize(films_) && (HasEnded(next_) || films_[next_].archive_only)) ++next_;
   if (next_ == std::ssize(films_)) return std::nullopt;
   Unit unit;
   unit.set_item(next_);
@@ -83,6 +113,7 @@ std::optional<Unit> AnalysisPhase::Take() {
 }
 
 double AnalysisPhase::ShareOf(const Unit& unit) const {
+  if (FollowsLink(unit)) return archive_work_.ShareOf(unit) * LaterShare(spec_);
   const FilmUnit& film = unit.has_watch() ? unit.watch() : unit.listen();
   return film.has_range() ? film.range().share() : (1 - kRangesShare) / 3;
 }
@@ -132,11 +163,29 @@ void AnalysisPhase::LinkOrEnd(int index) {
   }
 }
 
+void AnalysisPhase::Conclude(int index) {
+  if (const std::optional<Archived> archived = archive_work_.Close(index)) {
+    Record(*archived, spec_, item(index));
+  }
+  End(index);
+}
+
+void AnalysisPhase::Release(const Unit& unit) {
+  if (IsErrand(unit)) archive_work_.Release();
+  if (HasEnded(unit.item())) archive_work_.Close(unit.item());
+}
+
 void AnalysisPhase::Continue(const Unit& unit, const Outcome& outcome) {
   const int index = unit.item();
+  if (FollowsLink(unit)) {
+    if (outcome.has_estimated()) estimate().emplace(item(index).id, outcome.estimated());
+    if (!archive_work_.Continue(unit, outcome)) Conclude(index);
+    return;
+  }
   if (outcome.has_archived()) {
-    Record(outcome.archived(), spec_.notes, item(index));
-    End(index);
+    if (unit.has_probe()) Skip(index, kRangesShare);
+    open_.erase(index);
+    if (!archive_work_.Begin(index, item(index).id, outcome.archived())) Conclude(index);
     return;
   }
   if (outcome.has_probed()) {

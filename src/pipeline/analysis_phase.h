@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "pipeline/archive_work.h"
 #include "pipeline/film_search.h"
 #include "pipeline/phase.h"
 
@@ -10,14 +11,16 @@ namespace cineloom {
 
 struct JobSpec;
 
-// Takes each film through probe, listen, watch and link. A new film is opened only when the open
-// ones have no unit to give, so few are open at once and those finish first.
+// Takes each film through probe, listen, watch and link, and hands it to ArchiveWork. A new film is
+// opened only when the open ones have no unit to give, so few are open at once and those finish
+// first.
 class AnalysisPhase : public Phase {
  public:
   // The films have their ids. `spec` must outlive this.
   AnalysisPhase(const JobSpec& spec, std::vector<FoundFilm> films);
 
   std::optional<Unit> Take() override;
+  std::optional<Unit> TakeErrand() override { return archive_work_.TakeErrand(); }
 
  private:
   struct OpenFilm {
@@ -32,6 +35,8 @@ class AnalysisPhase : public Phase {
 
   double ShareOf(const Unit& unit) const override;
   void Continue(const Unit& unit, const Outcome& outcome) override;
+  void Release(const Unit& unit) override;
+  void Conclude(int index);
   void Open(int index, const Probed& probed);
   void LinkOrEnd(int index);
   FilmUnit UnitFor(int index) const;
@@ -40,6 +45,7 @@ class AnalysisPhase : public Phase {
   std::vector<FoundFilm> films_;
   int next_ = 0;
   std::map<int, OpenFilm> open_;
+  ArchiveWork archive_work_;
 };
 
 }  // namespace cineloom

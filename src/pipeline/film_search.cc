@@ -1,7 +1,5 @@
 #include "pipeline/film_search.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -89,18 +87,7 @@ class Search {
 std::vector<FoundFilm> FindFilms(const std::vector<fs::path>& given) {
   Search search;
   for (const fs::path& path : given) search.AddGiven(path);
-  std::vector<FoundFilm> films = search.Take();
-  if (films.empty()) {
-    throw Error(ErrorKind::kUsage, "there are no films in " + Printable(given.front()) +
-                                       (given.size() > 1 ? " or the other folders" : ""));
-  }
-  if (std::ranges::none_of(films,
-                           [](const FoundFilm& film) { return FileExists(film.entry.path()); })) {
-    throw Error(ErrorKind::kUsage,
-                fmt::format("cannot find {}{}", Printable(films.front().entry.path()),
-                            films.size() > 1 ? " or any of the other films" : ""));
-  }
-  return films;
+  return search.Take();
 }
 
 }  // namespace cineloom

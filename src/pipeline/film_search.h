@@ -12,10 +12,12 @@ struct FoundFilm {
   FilmEntry entry;
   // Why it cannot be analysed; empty if it can.
   std::string problem;
+  // The job works on its archive, and does not open the film.
+  bool archive_only = false;
 };
 
 // Lists the films that files, folders and CSV lists stand for, each once, with absolute paths.
-// Throws Error(kUsage) if none of them exists.
+// What does not exist is listed too.
 std::vector<FoundFilm> FindFilms(const std::vector<std::filesystem::path>& given);
 
 }  // namespace cineloom

@@ -23,29 +23,16 @@
 #include "perceive/scenery_sense.h"
 #include "perceive/text_sense.h"
 #include "perceive/watch.h"
+#include "pipeline/archived.h"
 #include "pipeline/link_film.h"
 #include "pipeline/provenance.h"
 #include "pipeline/senses.h"
 #include "pipeline/unit_files.h"
-#include "schema/film_time.h"
 
 namespace cineloom {
 namespace {
 
 namespace fs = std::filesystem;
-
-Outcome Describe(const Memory& memory, bool kept) {
-  Outcome outcome;
-  Archived& archived = *outcome.mutable_archived();
-  archived.set_kept(kept);
-  archived.set_seconds(SecondsOf(memory.film(), memory.film().duration_ticks()));
-  archived.set_shots(memory.shots_size());
-  archived.set_lines(memory.lines_size());
-  archived.set_people(static_cast<int>(std::ranges::count_if(
-      memory.characters(), [](const Character& one) { return one.screen_ticks() > 0; })));
-  *archived.mutable_notices() = memory.notices();
-  return outcome;
-}
 
 // An unreadable file under the archive's name may still matter to somebody, so it is renamed.
 void SetAside(const fs::path& archive, Probed& probed) {
@@ -134,7 +121,7 @@ Outcome RunProbe(FilmUnit unit, const Checkpoint& checkpoint) {
   const UnitFiles files(unit);
   if (unit.senses().empty()) {
     files.Remove();  // A kill just after the archive was written leaves them.
-    return IsLinked(unit, sidecars, old) ? Describe(old, /*kept=*/true) : outcome;
+    return IsLinked(unit, sidecars, old) ? ArchivedOutcome(old, /*kept=*/true) : outcome;
   }
 
   if (files.HasProbe()) {
@@ -216,7 +203,7 @@ Outcome RunLink(const FilmUnit& unit, const Checkpoint& checkpoint) {
     }
     const Memory memory = LinkFilm(unit, checkpoint);
     files.Remove();
-    return Describe(memory, /*kept=*/false);
+    return ArchivedOutcome(memory, /*kept=*/false);
   } catch (const Error& error) {
     // After a full disk or a signal they are still good; after a bad film they are not.
     if (error.kind() == ErrorKind::kBadInput) files.Remove();

@@ -9,6 +9,7 @@
 #include <list>
 #include <utility>
 
+#include "archive/archive.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/signals.h"
@@ -20,8 +21,12 @@
 #include "pipeline/edit_units.h"
 #include "pipeline/film_ids.h"
 #include "pipeline/film_units.h"
+#include "pipeline/job_films.h"
 #include "pipeline/output_folder.h"
+#include "pipeline/spending.h"
+#include "pipeline/story_units.h"
 #include "pipeline/toolkit_check.h"
+#include "search/index.h"
 #include "text/strings.h"
 
 namespace cineloom {
@@ -29,7 +34,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& checkpoint) {
+Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& checkpoint,
+                const Purse& purse) {
   switch (unit.kind_case()) {
     case Unit::kProbe:
       return RunProbe(unit.probe(), checkpoint);
@@ -39,11 +45,21 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
       return RunWatch(unit.watch(), checkpoint);
     case Unit::kLink:
       return RunLink(unit.link(), checkpoint);
+    case Unit::kDescribe:
+      return RunDescribe(unit.describe(), checkpoint, purse);
+    case Unit::kNarrate:
+      return RunNarrate(unit.narrate(), checkpoint, purse);
+    case Unit::kEstimate:
+      return RunEstimate(unit.estimate(), checkpoint);
+    case Unit::kIndex:
+      UpdateIndex(ArchivePath(unit.index().archives(), unit.index().film().id()),
+                  unit.index().toolkit(), checkpoint);
+      return {};
     case Unit::kPlan:
       return edit_units.RunPlan(unit.plan());
     case Unit::kRender:
       return EditUnits::RunRender(unit.render(), checkpoint);
-    default:
+    case Unit::KIND_NOT_SET:
       break;
   }
   throw Error(ErrorKind::kSystem, "a rank was sent an unknown unit; do all run the same build?");
@@ -71,46 +87,73 @@ void RequireArchives(const fs::path& folder) {
   }
 }
 
+void ChooseWeights(const std::vector<FoundFilm>& films, JobSpec& spec) {
+  if (!std::ranges::all_of(films, &FoundFilm::archive_only)) {
+    spec.toolkit = ChooseToolkit(spec.weights, CheckModel);
+  } else if (spec.stages.contains(kIndexStage) && spec.weights.profile != "fast") {
+    spec.toolkit = ChooseSearchToolkit(spec.weights, CheckModel);
+    spec.toolkit.clear_lacks();  // `cineloom search` tells of them, and can index by itself.
+  }
+  if (const auto count = std::ranges::count(films, true, &FoundFilm::archive_only); count > 0)
+    spec.notes.push_back(fmt::format("working on {} without the film", Counted(count, "archive")));
+  std::ranges::copy(DescribeToolkit(spec.toolkit), std::back_inserter(spec.notes));
+}
+
 JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& crew) {
   const bool analyses = !spec.films.empty();
   const bool compiles = !spec.instructions.empty();
   std::vector<FoundFilm> films;
   if (analyses) {
-    films = FindFilms(spec.films);
-    spec.toolkit = ChooseToolkit(spec.weights, CheckModel);
-    std::ranges::copy(DescribeToolkit(spec.toolkit), std::back_inserter(spec.notes));
+    films = ListFilms(spec);
   } else {
     RequireArchives(spec.archives);
   }
-  std::list<OutputFolder> outputs;
-  if (analyses) outputs.emplace_back(spec.archives);
-  std::error_code ignored;
-  if (compiles && !(analyses && fs::equivalent(spec.archives, spec.edits, ignored)))
-    outputs.emplace_back(spec.edits);
-
   JobReport report;
+  report.costs.budget_usd = spec.budget_usd;
+  if (spec.estimate) report.costs.estimate.emplace();
+  if (spec.estimate && !spec.AsksModels()) return report;
+
+  // A bad key is told before any weights are fetched. Without servers, bad weights are told before
+  // any folder is made.
+  if (analyses && !spec.AsksModels()) ChooseWeights(films, spec);
+  std::list<OutputFolder> outputs;
+  std::optional<Spending> spending;
+  if (analyses) {
+    outputs.emplace_back(spec.archives);
+    spending.emplace(spec).AddTo(report);
+    if (spec.AsksModels() && !report.stop) ChooseWeights(films, spec);
+  }
+  std::error_code ignored;
+  if (compiles && !spec.estimate &&
+      !(analyses && fs::equivalent(spec.archives, spec.edits, ignored))) {
+    outputs.emplace_back(spec.edits);
+  }
+
   report.notes = spec.notes;
   for (const Lack& lack : spec.toolkit.lacks()) report.lacks.push_back(lack.text());
   const auto write_status = [&](std::string_view state) {
     for (const OutputFolder& output : outputs) output.WriteStatus(FormatStatus(report, state));
   };
-  const auto run = [&](Phase&& phase) {
-    report.stopped = !coordinator.Run(phase);
+  const auto run = [&](Phase&& phase, Treasury* treasury) {
+    if (!coordinator.Run(phase, treasury)) report.stop = JobReport::Stop();
     return phase.Report();
   };
   write_status("running");
   for (const std::string& note : spec.notes) Log(note);
-  if (analyses) {
+  if (spending && !report.stop) {
     Log(fmt::format("analysing {} {}", Counted(std::ssize(films), "film"), crew));
     AssignIds(spec.archives, films);
-    report.films = run(AnalysisPhase(spec, std::move(films)));
+    const PhaseReport& done =
+        report.films.emplace(run(AnalysisPhase(spec, std::move(films)), spending->treasury()));
+    if (spec.estimate) report.costs.estimate = done.estimate;
+    spending->AddTo(report);
   }
-  if (compiles && !report.stopped) {
+  if (compiles && !report.stop && !spec.estimate) {
     Log(fmt::format("compiling {} {}", Counted(std::ssize(spec.instructions), "instruction"),
                     crew));
-    report.edits = run(EditPhase(spec));
+    report.edits = run(EditPhase(spec), nullptr);
   }
-  write_status(report.stopped ? "signal" : "done");
+  write_status(report.stop ? report.stop->state : "done");
   return report;
 }
 

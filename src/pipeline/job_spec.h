@@ -1,18 +1,21 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "schema/job.pb.h"
+#include "schema/llm.pb.h"
+#include "schema/stages.h"
 #include "weights/toolkit.h"
 
 namespace cineloom {
 
 // What to do, whether a command line or a job file asked for it.
 struct JobSpec {
-  // Films, folders of films, and lists of films. Empty when there is nothing to analyse.
+  // Films, folders of films, lists of films, and archives. Empty when there is nothing to analyse.
   std::vector<std::filesystem::path> films;
   std::filesystem::path archives;
   ToolkitRequest weights;
@@ -24,8 +27,22 @@ struct JobSpec {
   // The stages that may run.
   std::set<std::string, std::less<>> stages;
   bool replan = false;
+  Reasoner reasoner;
+  std::optional<double> budget_usd;
+  // The stages that cost nothing run, and the others are only counted.
+  bool estimate = false;
   // What was chosen for the user, to be shown and recorded.
   std::vector<std::string> notes;
+
+  bool ReadsFilms() const {
+    return stages.contains(kProbeStage) || stages.contains(kListenStage) ||
+           stages.contains(kLinkStage);
+  }
+
+  bool AsksModels() const {
+    return !reasoner.servers().empty() &&
+           (stages.contains(kDescribeStage) || stages.contains(kNarrateStage));
+  }
 };
 
 }  // namespace cineloom

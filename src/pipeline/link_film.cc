@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "memory/burnt_in.h"
+#include "memory/carry_narrative.h"
 #include "memory/cast_pictures.h"
 #include "memory/corrections_file.h"
 #include "memory/events.h"
@@ -139,9 +140,7 @@ void ForgetLinkLayer(Memory& memory) {
   memory.clear_lines();
   memory.clear_characters();
   memory.clear_events();
-  memory.clear_acts();
-  memory.clear_statements();
-  memory.clear_narration();
+  ForgetNarrative(memory);
   memory.clear_appearances();
   for (Shot& shot : *memory.mutable_shots()) shot.clear_objects();
 }
@@ -159,6 +158,15 @@ Memory StartFromProbe(const UnitFiles& files) {
     if (!layer.sense().empty()) *memory.add_provenance() = layer;
   }
   return memory;
+}
+
+// What a model wrote was paid for, so it outlives the link wherever it still holds.
+void KeepNarrative(const fs::path& old_archive, Memory& memory) {
+  if (!FileExists(old_archive)) return;
+  const Memory old =
+      ArchiveReader(old_archive)
+          .ReadAllBut({Memory::kFrameTicksFieldNumber, Memory::kObservedFieldNumber});
+  if (old.film().fingerprint() == memory.film().fingerprint()) CarryNarrative(old, memory);
 }
 
 void AddHeard(const UnitFiles& files, Memory& memory) {
@@ -206,6 +214,7 @@ Memory LinkFilm(const FilmUnit& unit, const Checkpoint& checkpoint) {
   }
   const Sidecars sidecars = FindSidecars(unit.film().path());
   LinkInputs(unit, sidecars, memory).Link(memory);
+  KeepNarrative(files.Archive(), memory);
   WriteArchive(files.Archive(), memory, pictures);
   return memory;
 }

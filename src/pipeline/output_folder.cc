@@ -21,6 +21,8 @@ namespace fs = std::filesystem;
 
 fs::path WorkFolder(const fs::path& output) { return output / ".cineloom"; }
 
+fs::path RepliesFolder(const fs::path& output) { return output / "replies"; }
+
 OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
   std::error_code error;
   fs::create_directories(WorkFolder(path_), error);

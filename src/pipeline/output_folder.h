@@ -8,6 +8,9 @@ namespace cineloom {
 // Where an output folder keeps what is not for users.
 std::filesystem::path WorkFolder(const std::filesystem::path& output);
 
+// Where it keeps the replies of language models.
+std::filesystem::path RepliesFolder(const std::filesystem::path& output);
+
 // A folder that this job alone writes to, for as long as this lives. A killed job leaves no lock.
 class OutputFolder {
  public:

@@ -11,8 +11,9 @@ namespace cineloom {
 
 using State = ItemReport::State;
 
-Phase::Phase(std::string_view noun, std::filesystem::path folder, std::vector<double> weights)
-    : noun_(noun), progress_(std::accumulate(weights.begin(), weights.end(), 0.0)) {
+Phase::Phase(std::string_view noun, std::filesystem::path folder, std::vector<double> weights,
+             double whole)
+    : noun_(noun), whole_(whole), progress_(std::accumulate(weights.begin(), weights.end(), 0.0)) {
   for (const double weight : weights) work_.push_back({weight});
   report_.folder = std::move(folder);
   report_.items.resize(weights.size());
@@ -21,19 +22,16 @@ Phase::Phase(std::string_view noun, std::filesystem::path folder, std::vector<do
 void Phase::Advance(const Unit& unit, double gained) {
   Work& work = work_[unit.item()];
   if (work.ended) return;
-  const double amount = work.weight * ShareOf(unit) * gained;
+  const double amount = work.weight * ShareOf(unit) * gained / whole_;
   work.done += amount;
   progress_.Add(amount);
 }
 
 void Phase::Finish(const Unit& unit, const Outcome& outcome) {
   ++report_.units_run[std::string(Unit::descriptor()->FindFieldByNumber(unit.kind_case())->name())];
-  if (HasEnded(unit.item())) return;
-  if (outcome.has_failure()) {
-    Fail(unit.item(), outcome.failure());
-  } else {
-    Continue(unit, outcome);
-  }
+  if (outcome.has_failure() && !HasEnded(unit.item())) Fail(unit.item(), outcome.failure());
+  if (!HasEnded(unit.item())) Continue(unit, outcome);
+  Release(unit);
 }
 
 void Phase::Tick() {
@@ -48,8 +46,8 @@ PhaseReport Phase::Report() const {
 
 void Phase::Skip(int index, double share) {
   Work& work = work_[index];
-  work.skipped += work.weight * share;
-  progress_.Drop(work.weight * share);
+  work.skipped += work.weight * share / whole_;
+  progress_.Drop(work.weight * share / whole_);
 }
 
 void Phase::End(int index) {

@@ -20,10 +20,13 @@ class Phase : public Scheduler {
   PhaseReport Report() const;
 
  protected:
-  // `weights` has each item's expected cost, in any unit. `noun` is for one item.
-  Phase(std::string_view noun, std::filesystem::path folder, std::vector<double> weights);
+  // `weights` has each item's expected cost, in any unit. `noun` is for one item. The shares of an
+  // item's units add up to `whole`.
+  Phase(std::string_view noun, std::filesystem::path folder, std::vector<double> weights,
+        double whole = 1);
 
   ItemReport& item(int index) { return report_.items[index]; }
+  Costs& estimate() { return report_.estimate; }
   bool HasEnded(int index) const { return work_[index].ended; }
 
   // Leaves a part of the item's weight out of the estimate.
@@ -47,7 +50,11 @@ class Phase : public Scheduler {
   // Takes an outcome other than a failure, of an item that has not ended.
   virtual void Continue(const Unit& unit, const Outcome& outcome) = 0;
 
+  // Called last for every unit that finishes, whatever became of its item.
+  virtual void Release(const Unit& /*unit*/) {}
+
   std::string noun_;
+  double whole_;
   std::vector<Work> work_;
   Progress progress_;
   PhaseReport report_;

@@ -102,7 +102,8 @@ std::string FormatSummary(const JobReport& report) {
   if (report.films) text += PhaseSummary(*report.films, "film");
   for (const std::string& lack : report.lacks) text += fmt::format("  warning: {}\n", lack);
   if (report.edits) text += PhaseSummary(*report.edits, "edit");
-  if (report.stopped) text += "Stopped by a signal. Run the same command to go on.\n";
+  text += FormatCosts(report.costs);
+  if (report.stop) text += report.stop->text + "\n";
   return text;
 }
 
@@ -110,6 +111,7 @@ std::string FormatStatus(const JobReport& report, std::string_view state) {
   Json json{{"state", state}, {"notes", report.notes}};
   if (report.films) json["films"] = PhaseStatus(*report.films);
   if (report.edits) json["edits"] = PhaseStatus(*report.edits);
+  AddCostsToStatus(report.costs, json);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/costs.h"
+
 namespace cineloom {
 
 // How one film or instruction ended.
@@ -35,15 +37,24 @@ struct PhaseReport {
   // By stage.
   std::map<std::string, int> units_run;
   double seconds = 0;
+  Costs estimate;
 };
 
 struct JobReport {
+  struct Stop {
+    // As status.json gives it.
+    std::string state = "signal";
+    std::string text = "Stopped by a signal. Run the same command to go on.";
+  };
+
   std::optional<PhaseReport> films;
   std::optional<PhaseReport> edits;
   std::vector<std::string> notes;
   // The notes that say what senses went without weights.
   std::vector<std::string> lacks;
-  bool stopped = false;
+  CostReport costs;
+  // Why it ended early, if it did.
+  std::optional<Stop> stop;
 
   bool HasFailures() const;
 };

@@ -86,7 +86,7 @@ bool RunOn(int ranks, Items& items, const UnitRunner& runner,
 TEST(WorkQueueTest, EveryUnitFinishesOnceAndFailsAlone) {
   for (const int ranks : {1, 2, 7}) {
     Items items(100);
-    EXPECT_TRUE(RunOn(ranks, items, [](const Unit& unit, const Checkpoint&) {
+    EXPECT_TRUE(RunOn(ranks, items, [](const Unit& unit, const Checkpoint&, const Purse&) {
       if (unit.item() == 13) throw std::runtime_error("unlucky");
       return Outcome();
     }));
@@ -100,7 +100,7 @@ TEST(WorkQueueTest, EveryUnitFinishesOnceAndFailsAlone) {
 TEST(WorkQueueTest, EveryThreadOfEveryRankWorks) {
   Items items(6);
   std::latch all_running(6);
-  EXPECT_TRUE(RunOn(3, items, [&](const Unit&, const Checkpoint&) {
+  EXPECT_TRUE(RunOn(3, items, [&](const Unit&, const Checkpoint&, const Purse&) {
     all_running.arrive_and_wait();
     return Outcome();
   }));
@@ -110,7 +110,8 @@ TEST(WorkQueueTest, EveryThreadOfEveryRankWorks) {
 TEST(WorkQueueTest, ASignalToOneRankStopsRunningUnitsOnAll) {
   Items items(100);
   std::atomic<bool> signalled = false;
-  const auto endless = [&](const Unit& unit, const Checkpoint& checkpoint) -> Outcome {
+  const auto endless = [&](const Unit& unit, const Checkpoint& checkpoint,
+                           const Purse&) -> Outcome {
     if (unit.item() == 5) signalled = true;
     while (true) {
       checkpoint(0.5);

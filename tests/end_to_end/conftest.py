@@ -1,8 +1,11 @@
 import os
+import shutil
 
 import pytest
-from footage import make_film
-from program import ROOT
+from footage import clock, make_film
+from mock_llm import mock_model
+from mock_server import forget_network_settings
+from program import ROOT, cineloom
 
 
 @pytest.fixture(scope="session")
@@ -58,3 +61,35 @@ def archives(tmp_path):
 @pytest.fixture
 def edits(tmp_path):
     return tmp_path / "edits"
+
+
+@pytest.fixture
+def llm(tmp_path, monkeypatch):
+    forget_network_settings(monkeypatch)
+    monkeypatch.setenv("MOCK_KEY", "sesame-0123456789")
+    with mock_model(tmp_path) as model:
+        yield model
+
+
+@pytest.fixture(scope="session")
+def drama(tmp_path_factory):
+    """The archives of a film of 45 shots, with a line in each. Tests must not change them."""
+    folder = tmp_path_factory.mktemp("drama")
+    make_film(folder / "films/drama.mp4", [50] * 45, seed=5, options=["-an"])
+    speakers = ["Ann", "Bo"] * 15 + ["Cy", "Ann"] * 8
+    cues = [
+        f"{clock(2 * shot + 0.3)} --> {clock(2 * shot + 1.7)}\n"
+        f"<v {speakers[shot]}>I count {shot + 1} herons"
+        for shot in range(45)
+    ]
+    (folder / "films/drama.vtt").write_text("\n\n".join(["WEBVTT", *cues]) + "\n")
+    note = "WEBVTT\n\n00:00:02.100 --> 00:00:03.900\nA ferry leaves the quay.\n"
+    (folder / "films/drama.descriptions.vtt").write_text(note)
+    cineloom("analyze", folder / "films", "--out", folder / "archives", "--profile", "fast")
+    return folder
+
+
+@pytest.fixture
+def untold(drama, archives):
+    """A copy of those archives, to which a model can add."""
+    return shutil.copytree(drama / "archives", archives)

@@ -17,6 +17,11 @@ def ffmpeg(*arguments, feed=None):
     return subprocess.run(command, input=feed or b"", stdout=subprocess.PIPE, check=True).stdout
 
 
+def clock(seconds):
+    """As WebVTT writes a time."""
+    return f"{seconds // 3600:02.0f}:{seconds % 3600 // 60:02.0f}:{seconds % 60:06.3f}"
+
+
 def streams(path):
     """What ffprobe says of the first stream of each kind."""
     command = ["ffprobe", "-v", "error", "-show_streams", "-of", "json", f"file:{path}"]

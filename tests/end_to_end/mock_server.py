@@ -20,7 +20,7 @@ class Handler(BaseHTTPRequestHandler):
         with contextlib.suppress(ConnectionError):
             answer(self)
 
-    do_CONNECT = do_GET
+    do_CONNECT = do_POST = do_GET
 
     def send(self, status, body=b"", headers=None):
         self.send_response(status)
@@ -33,6 +33,10 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
 def reply(status, body=b"", headers=None):
     return lambda request: request.send(status, body, headers)
 
@@ -40,7 +44,7 @@ def reply(status, body=b"", headers=None):
 @contextlib.contextmanager
 def serving(usual, tls=None):
     """Answers with each of `.script` once, and then with `.usual`. `.release` ends any stall."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with Server(("127.0.0.1", 0), Handler) as server:
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"

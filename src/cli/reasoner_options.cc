@@ -1,0 +1,62 @@
+#include "cli/reasoner_options.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "inputs/job_file.h"
+#include "llm/config.h"
+#include "pipeline/job_spec.h"
+#include "text/utf8.h"
+
+namespace cineloom {
+namespace {
+
+double ReadBudget(const std::string& text) {
+  double dollars = -1;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, dollars).ptr != end || !std::isfinite(dollars) ||
+      dollars < 0) {
+    FailUsage("--budget must be a number of US dollars, not " + QuoteValue(text));
+  }
+  return dollars;
+}
+
+}  // namespace
+
+std::vector<Option> ReasonerOptions() {
+  return {
+      {"llm", "NAME", "a language model of the configuration (default: built-in)"},
+      {"llm-url", "URL", "any OpenAI-compatible server"},
+      {"llm-model", "MODEL", "the model to ask it for"},
+      {"config", "FILE", "more language models, their prices and limits, and prompts"},
+      {"no-pictures", "", "send the model no frame of any film"},
+      {"budget", "USD", "the most that the output folder may ever spend"},
+      {"estimate", "", "run the stages that cost nothing, and print what the others would cost"},
+      {"replay", "", "answer from the kept replies, and ask no server"}};
+}
+
+void ReadReasonerOptions(const CommandLine& line, const Job& job, JobSpec& spec) {
+  const std::optional<std::string> budget = line.Text("budget");
+  spec.budget_usd = budget ? ReadBudget(*budget) : job.budget_usd;
+  spec.estimate = line.Has("estimate");
+  spec.reasoner = ChooseReasoner({.config = line.Text("config").value_or(""),
+                                  .name = line.Text("llm").value_or(job.llm),
+                                  .url = line.Text("llm-url").value_or(""),
+                                  .model = line.Text("llm-model").value_or(""),
+                                  .no_pictures = line.Has("no-pictures"),
+                                  .replay = line.Has("replay")});
+  if (spec.reasoner.servers().empty()) {
+    if (line.Has("replay")) FailUsage("--replay needs the --llm or --llm-url of the run to repeat");
+    return;
+  }
+  if (job.films.empty()) {
+    FailUsage(
+        "in this release only the built-in reasoner plans edits; give a language model to "
+        "`cineloom analyze`");
+  }
+  if (!spec.instructions.empty()) spec.notes.emplace_back("the built-in reasoner plans the edits");
+  if (spec.budget_usd && spec.AsksModels() && !line.Has("replay")) RequirePrices(spec.reasoner);
+  if (spec.films.empty()) spec.reasoner.Clear();
+}
+
+}  // namespace cineloom

@@ -1,0 +1,162 @@
+#include "narrative/describe.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "llm/tokens.h"
+#include "memory/extractive.h"
+#include "narrative/gaps.h"
+#include "narrative/reply_forms.h"
+#include "schema/llm.pb.h"
+#include "schema/notices.h"
+#include "schema/stages.h"
+
+namespace cineloom {
+namespace {
+
+// Shots that share a question share the cost of its instructions and of the earlier shots.
+constexpr int kShotsToAQuestion = 8;
+constexpr int kShotsToAUnit = 15 * kShotsToAQuestion;
+// So many failures before any success show that the model cannot do the task.
+constexpr int kHopelessFailures = 8;
+
+constexpr Detail kFullDetail{10, 3, 200};
+// For a shot alone, in turn, until it fits the context.
+constexpr std::array kDetails{kFullDetail,      Detail{10, 1, 24}, Detail{10, 1, 4},
+                              Detail{10, 1, 1}, Detail{3, 1, 2},   Detail{0, 1, 1}};
+
+class Describer {
+ public:
+  Describer(const Memory& memory, Batch range, const Teller& teller, const PictureSource& pictures)
+      : memory_(memory),
+        range_(range),
+        teller_(teller),
+        questions_(memory, teller, pictures),
+        causes_(range.count) {
+    for (int i = 0; i < range.count; ++i) result_.add_shots();
+  }
+
+  Memory Run() {
+    std::vector<Batch> batches;
+    for (int row = range_.first; row < range_.end(); ++row) {
+      if (!IsPending(memory_.shots(row).author())) continue;
+      if (batches.empty() || batches.back().end() != row || row % kShotsToAQuestion == 0)
+        batches.push_back({row, 0});
+      ++batches.back().count;
+    }
+    std::atomic<size_t> done = 0;
+    AskTogether(batches.size(), [&](size_t i) {
+      AskInHalves(batches[i], std::bind_front(&Describer::AskBatch, this),
+                  std::bind_front(&Describer::AskAlone, this));
+      teller_.checkpoint(static_cast<double>(++done) / static_cast<double>(batches.size()));
+    });
+    for (const std::string& cause : causes_) {
+      if (!cause.empty() && result_.notices().empty()) AddWarning(result_, kDescribeStage, cause);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  Answer Ask(Batch batch, Detail detail) {
+    Question question = questions_.About(batch, detail);
+    question.last_resort = batch.count == 1;
+    if (!Fits(question, teller_.model.server()))
+      return {Answer::Kind::kTooLong, std::string(kContextTooSmall)};
+    Answer answer = teller_.model.Ask(question);
+    if (answer.kind != Answer::Kind::kGiven) return answer;
+    const ReplyJson reply = ReplyJson::parse(answer.text);
+    for (int row = batch.first; row < batch.end(); ++row) {
+      Shot& shot = *result_.mutable_shots(row - range_.first);
+      shot.set_summary(TextIn(reply.at(ShotQuestions::Key(row)), memory_));
+      shot.set_author(Narration::MODEL);
+    }
+    any_given_ = true;
+    return answer;
+  }
+
+  bool AskBatch(Batch batch) { return Ask(batch, kFullDetail).kind == Answer::Kind::kGiven; }
+
+  void AskAlone(int row) {
+    Answer answer;
+    for (Detail detail : kDetails) {
+      answer = Ask({row, 1}, detail);
+      if (answer.kind == Answer::Kind::kBlocked && row > 0 && detail.earlier_shots > 0) {
+        detail.earlier_shots = 0;  // The offence may be an earlier shot's.
+        answer = Ask({row, 1}, detail);
+      }
+      if (answer.kind != Answer::Kind::kTooLong) break;
+    }
+    result_.mutable_shots(row - range_.first)->set_author(AuthorFor(answer));
+    if (AuthorFor(answer) != Narration::FAILED) return;
+    causes_[row - range_.first] = answer.text;
+    const bool failed_before = memory_.shots(row).author() == Narration::FAILED;
+    if (!failed_before && ++failures_ >= kHopelessFailures && !any_given_) {
+      throw Error(ErrorKind::kBadInput, fmt::format("{} gave no usable summary of any shot: {}",
+                                                    teller_.model.server().model(), answer.text));
+    }
+  }
+
+  const Memory& memory_;
+  Batch range_;
+  const Teller& teller_;
+  ShotQuestions questions_;
+  // Each thread writes only its own batch's rows of these two.
+  Memory result_;
+  std::vector<std::string> causes_;
+  std::atomic<int> failures_ = 0;
+  std::atomic<bool> any_given_ = false;
+};
+
+}  // namespace
+
+std::vector<Batch> ShotsToDescribe(const Memory& memory) {
+  std::vector<Batch> ranges;
+  for (int first = 0; first < memory.shots_size(); first += kShotsToAUnit) {
+    const Batch range{first, std::min(kShotsToAUnit, memory.shots_size() - first)};
+    const auto shots = memory.shots().begin() + first;
+    if (std::ranges::any_of(shots, shots + range.count, IsPending, &Shot::author))
+      ranges.push_back(range);
+  }
+  return ranges;
+}
+
+Memory DescribeShots(Memory memory, Batch range, const Teller& teller,
+                     const PictureSource& pictures) {
+  Describer describer(memory, range, teller, pictures);
+  // Many units wait at once, and the observations are most of a memory.
+  Observed().Swap(memory.mutable_observed());
+  return describer.Run();
+}
+
+void AddDescriptions(const std::vector<Memory>& results, Memory& memory) {
+  const std::vector<Batch> ranges = ShotsToDescribe(memory);
+  std::vector<bool> changed(memory.shots_size());
+  std::string cause;
+  for (size_t i = 0; i < ranges.size(); ++i) {
+    const Memory& result = results.at(i);
+    if (cause.empty() && !result.notices().empty()) cause = result.notices(0).text();
+    for (int row = ranges[i].first; row < ranges[i].end(); ++row) {
+      const Shot& told = result.shots().at(row - ranges[i].first);
+      if (told.author() == Narration::NOBODY) continue;
+      changed[row] = told.author() != memory.shots(row).author();
+      memory.mutable_shots(row)->set_summary(told.summary());
+      memory.mutable_shots(row)->set_author(told.author());
+    }
+  }
+  for (Event& event : *memory.mutable_events()) {
+    const auto shots = changed.begin() + event.first_shot();
+    if (std::count(shots, shots + event.shot_count(), true) == 0) continue;
+    event.clear_author();
+    memory.clear_acts();
+    memory.clear_statements();
+  }
+  NarrateExtractively(memory);
+  NoteGapsInShots(cause, memory);
+}
+
+}  // namespace cineloom

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "narrative/shot_question.h"
+
+// The stage `describe`: a model's summary of each shot.
+
+namespace cineloom {
+
+// Raise it when the same evidence would give other questions.
+inline constexpr int kDescribeVersion = 1;
+
+// The stretches that have pending shots. Each is a unit of work, and they depend on the film alone.
+std::vector<Batch> ShotsToDescribe(const Memory& memory);
+
+// Gives a Shot for each row of `range`, with only its summary and author, and no author unless it
+// was pending. A notice has the cause of the first failure. Throws if the model is of no use at
+// all.
+Memory DescribeShots(Memory memory, Batch range, const Teller& teller,
+                     const PictureSource& pictures);
+
+// Takes the results for all of ShotsToDescribe. What was built on the old summaries becomes
+// pending.
+void AddDescriptions(const std::vector<Memory>& results, Memory& memory);
+
+}  // namespace cineloom

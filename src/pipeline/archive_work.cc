@@ -1,0 +1,121 @@
+#include "pipeline/archive_work.h"
+
+#include <algorithm>
+
+#include "archive/archive.h"
+#include "pipeline/job_spec.h"
+#include "schema/stages.h"
+#include "search/index.h"
+
+namespace cineloom {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Enough to keep the servers busy if each errand has one question open. More would only wait.
+int MostErrands(const Reasoner& reasoner) {
+  constexpr int kSpare = 2;
+  constexpr int kWithoutLimit = 64;
+  int most = 0;
+  for (const auto& [agent, server] : reasoner.servers())
+    most = std::max(most, server.in_flight() > 0 ? server.in_flight() : kWithoutLimit);
+  return most + kSpare;
+}
+
+}  // namespace
+
+ArchiveWork::ArchiveWork(const JobSpec& spec)
+    : spec_(spec), most_errands_(MostErrands(spec.reasoner)) {}
+
+StoryUnit ArchiveWork::StoryUnitFor(int item) const {
+  StoryUnit unit;
+  unit.set_film_id(open_.at(item).id);
+  unit.set_archives(fs::absolute(spec_.archives).native());
+  *unit.mutable_reasoner() = spec_.reasoner;
+  unit.set_describes(spec_.AsksModels() && spec_.stages.contains(kDescribeStage));
+  unit.set_narrates(spec_.AsksModels() && spec_.stages.contains(kNarrateStage));
+  return unit;
+}
+
+bool ArchiveWork::Begin(int item, const std::string& film_id,
+                        const std::optional<Archived>& linked) {
+  open_[item] = {film_id, linked};
+  if (linked && !spec_.AsksModels()) return Index(item);
+  waiting_errands_.emplace(item, Errand());
+  return true;
+}
+
+bool ArchiveWork::Index(int item) {
+  const std::string& id = open_.at(item).id;
+  if (spec_.estimate || !spec_.stages.contains(kIndexStage) ||
+      IsIndexCurrent(ArchivePath(spec_.archives, id), spec_.toolkit)) {
+    return false;
+  }
+  Unit& unit = waiting_.emplace_back();
+  unit.set_item(item);
+  unit.mutable_index()->mutable_film()->set_id(id);
+  unit.mutable_index()->set_archives(fs::absolute(spec_.archives).native());
+  *unit.mutable_index()->mutable_toolkit() = spec_.toolkit;
+  return true;
+}
+
+bool ArchiveWork::Continue(const Unit& unit, const Outcome& outcome) {
+  const int item = unit.item();
+  OpenFilm& film = open_.at(item);
+  if (unit.has_index() || unit.has_estimate()) return false;
+  if (outcome.has_archived()) {
+    const bool kept = outcome.archived().kept() && (!film.archived || film.archived->kept());
+    film.archived.emplace(outcome.archived()).set_kept(kept);
+    return Index(item);
+  }
+  if (outcome.has_untold() && spec_.estimate) {
+    Unit& estimate = waiting_.emplace_back();
+    estimate.set_item(item);
+    *estimate.mutable_estimate() = StoryUnitFor(item);
+    return true;
+  }
+  if (outcome.has_untold()) {
+    film.ranges = film.undescribed = outcome.untold().to_describe_size();
+    for (const ShotRange& shots : outcome.untold().to_describe())
+      waiting_errands_.emplace(item, Errand{false, shots});
+  } else {
+    --film.undescribed;
+  }
+  if (film.undescribed == 0) waiting_errands_.emplace(item, Errand{true, {}});
+  return true;
+}
+
+std::optional<Archived> ArchiveWork::Close(int item) {
+  waiting_errands_.erase(item);
+  auto film = open_.extract(item);
+  return film ? std::move(film.mapped().archived) : std::nullopt;
+}
+
+std::optional<Unit> ArchiveWork::Take() {
+  if (waiting_.empty()) return std::nullopt;
+  Unit unit = std::move(waiting_.front());
+  waiting_.pop_front();
+  return unit;
+}
+
+std::optional<Unit> ArchiveWork::TakeErrand() {
+  if (waiting_errands_.empty() || errands_ >= most_errands_) return std::nullopt;
+  const auto next = waiting_errands_.extract(waiting_errands_.begin());
+  const Errand& errand = next.mapped();
+  Unit unit;
+  unit.set_item(next.key());
+  StoryUnit& story = *(errand.narrates ? unit.mutable_narrate() : unit.mutable_describe());
+  story = StoryUnitFor(next.key());
+  if (errand.shots) *story.mutable_shots() = *errand.shots;
+  ++errands_;
+  return unit;
+}
+
+double ArchiveWork::ShareOf(const Unit& unit) const {
+  constexpr double kDescribing = 0.8;
+  if (unit.describe().has_shots()) return kDescribing / open_.at(unit.item()).ranges;
+  if (unit.has_index()) return spec_.AsksModels() ? 0.02 : 1;
+  return unit.has_describe() ? 0 : 0.98 - kDescribing;
+}
+
+}  // namespace cineloom
