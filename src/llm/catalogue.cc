@@ -87,7 +87,7 @@ InputNode TrustedInput(const YAML::Node& yaml) {
 class Reader {
  public:
   // Without a file, it reads our own.
-  Reader(Catalogue& catalogue, const TextFile* file, fs::path path)
+  Reader(LlmCatalogue& catalogue, const TextFile* file, fs::path path)
       : catalogue_(catalogue), file_(file), path_(std::move(path)) {}
 
   void Read(const InputNode& root) {
@@ -163,9 +163,9 @@ class Reader {
   void ReadEntry(const InputNode& node) {
     if (node.key == kBuiltInName) Fail(node, "the name built-in is taken; choose another");
     const auto old = catalogue_.entries.find(node.key);
-    Catalogue::Entry entry = old != catalogue_.entries.end()
+    LlmCatalogue::Entry entry = old != catalogue_.entries.end()
                                  ? old->second
-                                 : Catalogue::Entry{Catalogue::NewServer(node.key), {}};
+                                 : LlmCatalogue::Entry{LlmCatalogue::NewServer(node.key), {}};
     Server& server = entry.server;
     const std::vector<InputNode>& fields = Fields(node, "the entry " + QuoteValue(node.key));
     // These two change other fields, so they go first.
@@ -187,7 +187,7 @@ class Reader {
     catalogue_.entries[node.key] = std::move(entry);
   }
 
-  void ReadField(const InputNode& field, Catalogue::Entry& entry) {
+  void ReadField(const InputNode& field, LlmCatalogue::Entry& entry) {
     Server& server = entry.server;
     const auto* number = std::ranges::find(kNumberFields, field.key, &NumberField::name);
     if (number != kNumberFields.end()) {
@@ -251,7 +251,7 @@ class Reader {
     }
   }
 
-  void ReadAgents(const InputNode& field, Catalogue::Entry& entry) {
+  void ReadAgents(const InputNode& field, LlmCatalogue::Entry& entry) {
     for (const InputNode& choice : Fields(field, "agents")) {
       if (std::ranges::count(kAgents, choice.key, &AgentKind::name) == 0) {
         Fail(choice,
@@ -300,7 +300,7 @@ class Reader {
     return PrintJson(options);
   }
 
-  Catalogue& catalogue_;
+  LlmCatalogue& catalogue_;
   const TextFile* file_;
   fs::path path_;
   // Of entries by agents, which may name one that comes later.
@@ -317,7 +317,7 @@ std::string CompleteUrl(std::string_view url) {
   return HostOf(whole).empty() || whole.find("://") == std::string::npos ? "" : whole;
 }
 
-Server Catalogue::NewServer(const std::string& name) {
+Server LlmCatalogue::NewServer(const std::string& name) {
   Server server;
   server.set_name(name);
   server.set_context_tokens(16384);
@@ -330,7 +330,7 @@ Server Catalogue::NewServer(const std::string& name) {
   return server;
 }
 
-void Catalogue::SetUrl(const std::string& url, Server& server) const {
+void LlmCatalogue::SetUrl(const std::string& url, Server& server) const {
   if (OriginOf(url) != OriginOf(server.url())) {
     if (!IsLoopback(url)) server.clear_key_variables();
     const auto add = [&](const std::string& variable) {
@@ -346,7 +346,7 @@ void Catalogue::SetUrl(const std::string& url, Server& server) const {
   server.set_url(url);
 }
 
-void Catalogue::SetModel(const std::string& model, Server& server) const {
+void LlmCatalogue::SetModel(const std::string& model, Server& server) const {
   // An entry that names no model has prices for whichever it serves.
   const bool keeps_prices = model == server.model() || (server.model().empty() && server.priced());
   server.set_model(model);
@@ -360,8 +360,8 @@ void Catalogue::SetModel(const std::string& model, Server& server) const {
   server.set_priced(source.priced());
 }
 
-Catalogue ReadCatalogue(const fs::path& config) {
-  Catalogue catalogue;
+LlmCatalogue ReadCatalogue(const fs::path& config) {
+  LlmCatalogue catalogue;
   catalogue.prompts = {
 #include "configs/prompts.inc"
   };

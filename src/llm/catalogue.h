@@ -12,7 +12,7 @@ namespace cineloom {
 inline constexpr std::string_view kBuiltInName = "built-in";
 
 // The entries of configs/llms.yaml and the prompts, with what a user's file adds and changes.
-struct Catalogue {
+struct LlmCatalogue {
   struct Entry {
     Server server;
     // The entries that some agents use in place of this one.
@@ -33,7 +33,7 @@ struct Catalogue {
 };
 
 // `config` may be empty. Throws Error(kUsage).
-Catalogue ReadCatalogue(const std::filesystem::path& config);
+LlmCatalogue ReadCatalogue(const std::filesystem::path& config);
 
 // Adds "http://" to an address on this machine. Empty if it is then no http or https URL.
 std::string CompleteUrl(std::string_view url);

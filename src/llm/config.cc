@@ -15,8 +15,8 @@ namespace {
 
 [[noreturn]] void Fail(const std::string& message) { throw Error(ErrorKind::kUsage, message); }
 
-Catalogue::Entry NamedEntry(const Catalogue& catalogue, const std::string& name) {
-  if (name.empty()) return {Catalogue::NewServer("url"), {}};
+LlmCatalogue::Entry NamedEntry(const LlmCatalogue& catalogue, const std::string& name) {
+  if (name.empty()) return {LlmCatalogue::NewServer("url"), {}};
   const auto found = catalogue.entries.find(name);
   if (found != catalogue.entries.end()) return found->second;
   if (name.find("://") != std::string::npos) Fail("--llm takes a name; give a URL with --llm-url");
@@ -25,7 +25,7 @@ Catalogue::Entry NamedEntry(const Catalogue& catalogue, const std::string& name)
 }
 
 // How a model thinks and counts pictures goes with the model.
-void AdoptSettings(const Catalogue& catalogue, Server& server) {
+void AdoptSettings(const LlmCatalogue& catalogue, Server& server) {
   for (const auto& [name, entry] : catalogue.entries) {
     const Server& twin = entry.server;
     if (twin.model() != server.model() || twin.api() != server.api()) continue;
@@ -36,7 +36,7 @@ void AdoptSettings(const Catalogue& catalogue, Server& server) {
   }
 }
 
-void Override(const Catalogue& catalogue, const ReasonerRequest& request, Server& server) {
+void Override(const LlmCatalogue& catalogue, const ReasonerRequest& request, Server& server) {
   if (!request.url.empty()) {
     const std::string url = CompleteUrl(request.url);
     if (url.empty()) Fail("--llm-url must be an address that starts with http:// or https://");
@@ -54,7 +54,7 @@ void Override(const Catalogue& catalogue, const ReasonerRequest& request, Server
 }  // namespace
 
 Reasoner ChooseReasoner(const ReasonerRequest& request) {
-  const Catalogue catalogue = ReadCatalogue(request.config);
+  const LlmCatalogue catalogue = ReadCatalogue(request.config);
   Reasoner reasoner;
   reasoner.mutable_prompts()->insert(catalogue.prompts.begin(), catalogue.prompts.end());
   const bool overridden = !request.url.empty() || !request.model.empty();
@@ -63,7 +63,7 @@ Reasoner ChooseReasoner(const ReasonerRequest& request) {
     Fail(request.name.empty() ? "--llm-model needs --llm-url or --llm"
                               : "the built-in reasoner takes no --llm-url or --llm-model");
   }
-  Catalogue::Entry entry = NamedEntry(catalogue, request.name);
+  LlmCatalogue::Entry entry = NamedEntry(catalogue, request.name);
   if (overridden && entry.agents.size() == kAgents.size()) {
     Fail(
         fmt::format("{} gives every agent another entry, so --llm-url and --llm-model do not apply",

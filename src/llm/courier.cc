@@ -18,7 +18,7 @@
 namespace cineloom {
 namespace {
 
-using Kind = Outcome::Kind;
+using Kind = Exchange::Kind;
 
 // Under the 30 s that Slurm leaves between SIGTERM and SIGKILL.
 constexpr double kGraceSeconds = 20;
@@ -53,14 +53,14 @@ class Dialects {
 };
 
 // On a connection of its own: libcurl would send again, without a permit, if a kept one failed.
-Outcome SendOnce(HttpClient& http, const Server& server, const Prompt& prompt,
+Exchange SendOnce(HttpClient& http, const Server& server, const Prompt& prompt,
                  const HttpRequest& request) {
   Patience patience;
   patience.answer_seconds = patience.silence_seconds = server.timeout_seconds();
   try {
     return ReadChatReply(server, prompt, http.SendOnce(request, patience));
   } catch (const HttpError& error) {
-    Outcome outcome;
+    Exchange outcome;
     outcome.kind = error.transient() ? Kind::kTransient : Kind::kBroken;
     outcome.cause = error.what();
     outcome.unknown_cost = http.BodyWasSent();
@@ -73,7 +73,7 @@ class Failures {
  public:
   explicit Failures(int most_faults) : most_faults_(most_faults) {}
 
-  Petition::Settle::Trouble Note(const Outcome& outcome) {
+  Petition::Settle::Trouble Note(const Exchange& outcome) {
     switch (outcome.kind) {
       case Kind::kBusy:
         return ++busy_ < kMostBusy ? Petition::Settle::BUSY : Petition::Settle::QUOTA;
@@ -104,7 +104,7 @@ class Failures {
 };
 
 // A refusal has no tokens, and is no call.
-Usage CostOf(const Outcome& outcome, const Server& server, const Usage& most) {
+Usage CostOf(const Exchange& outcome, const Server& server, const Usage& most) {
   if (outcome.unknown_cost) return most;
   const Reply& reply = outcome.reply;
   return reply.input_tokens > 0 ? UsageOfCall(server, reply.input_tokens, reply.output_tokens)
@@ -158,7 +158,7 @@ Reply Courier::Deliver(const Prompt& prompt, const std::function<void(const Repl
     HttpClient http;
     Petition::Settle settle;
     settle.set_permit(Reserve(most, likely));
-    Outcome outcome;
+    Exchange outcome;
     try {
       outcome = SendOnce(http, server(), prompt, request);
       *settle.mutable_used() = CostOf(outcome, server(), most);

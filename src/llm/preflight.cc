@@ -80,10 +80,10 @@ class Examiner {
     for (bool told = false;; told = true) {
       HttpReply reply = Send(request);
       if (reply.Ok()) return reply;
-      const Outcome refusal = ReadRefusal(server_, reply);
+      const Exchange refusal = ReadRefusal(server_, reply);
       const bool denied = reply.status == 401 || reply.status == 400;
       // OpenAI's restricted keys may chat, and yet not list the models.
-      if (denied && refusal.kind == Outcome::Kind::kBroken &&
+      if (denied && refusal.kind == Exchange::Kind::kBroken &&
           refusal.clues.find("scopes") == std::string::npos) {
         Fail(refusal.cause);
       }

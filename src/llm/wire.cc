@@ -19,7 +19,7 @@ namespace {
 
 using Ending = Reply::Ending;
 using Format = Dialect::Format;
-using Kind = Outcome::Kind;
+using Kind = Exchange::Kind;
 
 bool Mentions(std::string_view text, std::initializer_list<std::string_view> phrases) {
   return std::ranges::any_of(phrases, [&](std::string_view phrase) {
@@ -258,12 +258,12 @@ bool SaysItCannotSee(std::string_view clues) {
               "images are not supported", "not support multimodal", "unknown variant `image_url`"});
 }
 
-Outcome Classify(const Server& server, int status, const HttpReply& reply, const Json& body) {
+Exchange Classify(const Server& server, int status, const HttpReply& reply, const Json& body) {
   constexpr double kLongestWaitSeconds = 900;
   const Json& error = ErrorIn(body);
   const std::string message = SafeMessage(server, MessageIn(error, reply.body));
   const std::string said = fmt::format("HTTP {}{}{}", status, message.empty() ? "" : ": ", message);
-  Outcome outcome;
+  Exchange outcome;
   // A gateway's page is full of words that mean nothing here.
   if (!IsWebPage(reply.body)) outcome.clues = AsciiLower(reply.body);
   outcome.wait_seconds = std::max(reply.AskedWaitSeconds(), RetryDelay(error));
@@ -323,11 +323,11 @@ HttpRequest ChatRequest(const Server& server, const Prompt& prompt, const Dialec
   return request;
 }
 
-Outcome ReadRefusal(const Server& server, const HttpReply& reply) {
+Exchange ReadRefusal(const Server& server, const HttpReply& reply) {
   return Classify(server, reply.status, reply, ParseJson(reply.body));
 }
 
-Outcome ReadChatReply(const Server& server, const Prompt& prompt, const HttpReply& reply) {
+Exchange ReadChatReply(const Server& server, const Prompt& prompt, const HttpReply& reply) {
   if (!reply.Ok()) return ReadRefusal(server, reply);
   const Json body = ParseJson(reply.body);
   const bool gemini = server.api() == Server::GEMINI;
@@ -336,7 +336,7 @@ Outcome ReadChatReply(const Server& server, const Prompt& prompt, const HttpRepl
     const int status = CountAt(body, "error/code");
     return Classify(server, status >= 400 ? status : 500, reply, body);
   }
-  Outcome outcome;
+  Exchange outcome;
   if (gemini ? !body.is_object() : !body.contains("choices")) {
     outcome.kind = Kind::kTransient;
     outcome.cause = ServerLabel(server) + " sent something that is no chat reply; check the URL";
@@ -367,7 +367,7 @@ Outcome ReadChatReply(const Server& server, const Prompt& prompt, const HttpRepl
 
 // llama-server has answered 500 for a schema that it cannot turn into a grammar, and for a role
 // that the model's template lacks.
-Dialect Adapted(Dialect dialect, const Outcome& outcome) {
+Dialect Adapted(Dialect dialect, const Exchange& outcome) {
   const auto blames = [&](std::initializer_list<std::string_view> phrases) {
     return Mentions(outcome.clues, phrases);
   };

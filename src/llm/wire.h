@@ -30,7 +30,7 @@ std::string GeminiModelPath(const Server& server);
 
 HttpRequest ChatRequest(const Server& server, const Prompt& prompt, const Dialect& dialect);
 
-struct Outcome {
+struct Exchange {
   enum class Kind {
     kReply,
     kBusy,       // Too many requests for now.
@@ -52,13 +52,13 @@ struct Outcome {
 };
 
 // Tokens that the server does not count are guessed.
-Outcome ReadChatReply(const Server& server, const Prompt& prompt, const HttpReply& reply);
+Exchange ReadChatReply(const Server& server, const Prompt& prompt, const HttpReply& reply);
 
 // For a reply to any request, whose status is not 2xx.
-Outcome ReadRefusal(const Server& server, const HttpReply& reply);
+Exchange ReadRefusal(const Server& server, const HttpReply& reply);
 
 // The dialect that avoids what a request was refused for; the same one if none does.
-Dialect Adapted(Dialect dialect, const Outcome& outcome);
+Dialect Adapted(Dialect dialect, const Exchange& outcome);
 
 // What to tell users whose model cannot see.
 std::string NoVisionMessage(const Server& server);

@@ -27,7 +27,7 @@ Json PartJson(const Part& part, const Portraits& portraits, const fs::path& fold
   for (const Item& actor : part.seen_as) {
     const auto found = portraits.by_actor_id.find(actor.id);
     if (found == portraits.by_actor_id.end()) continue;
-    const Portrait& portrait = found->second;
+    const SavedPortrait& portrait = found->second;
     faces.push_back((folder_name / portrait.file).string());
     credits.push_back({{"file", faces.back()},
                        {"source", TextOrNull(portrait.source)},

@@ -68,15 +68,16 @@ std::string_view ExtensionFor(std::string_view bytes) {
   throw Error(ErrorKind::kBadInput, "what came is neither JPEG nor PNG");
 }
 
-Portrait Save(WikiApi& commons, const Item& actor, const Json& info,
-              const std::filesystem::path& folder) {
+SavedPortrait Save(WikiApi& commons, const Item& actor, const Json& info,
+                   const std::filesystem::path& folder) {
   std::string url = TextAt(info, {"thumburl"});
   if (url.empty()) url = TextAt(info, {"url"});
   if (HostOf(url).empty()) throw Error(ErrorKind::kBadInput, "Commons gives no address for it");
   const std::string bytes = commons.Fetch(url);
-  Portrait portrait{fmt::format("{}-{:.8}.{}", actor.id, HashBytes(bytes), ExtensionFor(bytes)),
-                    TextAt(info, {"descriptionurl"}), Metadata(info, "Artist"),
-                    Metadata(info, "LicenseShortName"), Metadata(info, "LicenseUrl")};
+  SavedPortrait portrait{
+      fmt::format("{}-{:.8}.{}", actor.id, HashBytes(bytes), ExtensionFor(bytes)),
+      TextAt(info, {"descriptionurl"}), Metadata(info, "Artist"),
+      Metadata(info, "LicenseShortName"), Metadata(info, "LicenseUrl")};
   MakeFolders(folder);
   if (!FileExists(folder / portrait.file)) PublishFile(folder / portrait.file, bytes);
   return portrait;

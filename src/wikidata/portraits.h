@@ -9,7 +9,7 @@
 
 namespace cineloom {
 
-struct Portrait {
+struct SavedPortrait {
   // In the folder. It holds a hash of the bytes, so no other picture is ever replaced.
   std::string file;
   // Its page on Commons, and the credit that its licence asks for.
@@ -20,7 +20,7 @@ struct Portrait {
 };
 
 struct Portraits {
-  std::map<std::string, Portrait> by_actor_id;
+  std::map<std::string, SavedPortrait> by_actor_id;
   // One sentence for each portrait that could not be had, or one for all the rest.
   std::vector<std::string> failures;
 };
