@@ -7,6 +7,8 @@ import pytest
 from footage import frames_of
 from program import ROOT, cineloom, compile_edit, inspect, read_json, units_run
 
+DRAWN = {"summary", "story", "profile"}
+
 
 @pytest.fixture(params=sorted((ROOT / "tests/releases").iterdir()), ids=lambda path: path.name)
 def stored(request, tmp_path):
@@ -17,9 +19,12 @@ def stored(request, tmp_path):
 
 
 def holds(new, old):
-    """Objects may have gained fields."""
+    """Objects may have gained fields, and texts that are drawn from a memory may say more."""
     if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
+        return all(
+            key in new and (value in new[key] if key in DRAWN else holds(new[key], value))
+            for key, value in old.items()
+        )
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == old
