@@ -56,7 +56,9 @@ def read_call(body):
         system = "".join(part["text"] for part in body["systemInstruction"]["parts"])
         pictures = [part["inlineData"]["data"] for part in parts if "inlineData" in part]
         config = body["generationConfig"]
-        schema = config["responseJsonSchema"]
+        # The prompt's copy has the lengths of strings too, which this API does not take.
+        schema = json.JSONDecoder().raw_decode(system, system.index('{"type"'))[0]
+        assert schema["required"] == config["responseJsonSchema"]["required"]
         thinking = config.get("thinkingConfig", {}).get("thinkingBudget", 0)
     else:
         system, *turns = (turn["content"] for turn in body["messages"])

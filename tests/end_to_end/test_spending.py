@@ -1,5 +1,6 @@
 """Never pay twice, and never overspend."""
 
+import json
 import re
 import shutil
 import signal
@@ -87,7 +88,7 @@ def test_a_killed_job_asks_again_only_for_what_was_in_flight(untold, llm, tmp_pa
     cineloom(*command)
     assert sorted(paid + [call.text for call in llm.calls]) == needed
     assert corpus_data(untold) == corpus_data(reference)
-    assert status(untold)["cost"]["calls"] == status(reference)["cost"]["calls"] + 2
+    assert status(untold)["cost"]["items"]["drama"]["calls"] == len(needed) + 2
 
 
 def test_a_signal_keeps_the_replies_that_are_on_their_way(untold, llm):
@@ -101,7 +102,7 @@ def test_a_signal_keeps_the_replies_that_are_on_their_way(untold, llm):
         assert job.wait(60) == 75
     assert status(untold)["state"] == "signal"
     cineloom(*command)
-    assert len({call.text for call in llm.calls}) == len(llm.calls)
+    assert len({json.dumps(call.body) for call in llm.calls}) == len(llm.calls)
 
 
 def test_eight_ranks_keep_to_one_budget_across_restarts(eight, llm, tmp_path):
@@ -119,18 +120,17 @@ def test_eight_ranks_keep_to_one_budget_across_restarts(eight, llm, tmp_path):
 
 
 def test_eight_ranks_keep_to_one_rate(eight, llm):
-    llm.answer = lambda call: (time.sleep(0.2), obedient(call))[1]
-    options = llm.options(requests_per_minute=2400, in_flight=5)
-    cineloom(*telling(eight, *options, "--stages", "describe", *EIGHT_RANKS))
-    assert 1 < llm.most_open <= 5
-
     # A minute's allowance of 30 is one request in two seconds, whichever rank sends it.
-    llm.calls = []
     with started(*telling(eight, *llm.options(requests_per_minute=30), *EIGHT_RANKS)) as job:
         wait_until(lambda: len(llm.calls) >= 3, job)
         job.send_signal(signal.SIGTERM)
         assert job.wait(60) == 75
     assert llm.calls[2].time - llm.calls[0].time > 2
+
+    llm.answer = lambda call: (time.sleep(0.2), obedient(call))[1]
+    options = llm.options(requests_per_minute=2400, in_flight=5)
+    cineloom(*telling(eight, *options, "--stages", "describe", *EIGHT_RANKS))
+    assert 1 < llm.most_open <= 5
 
 
 def test_a_rank_goes_on_with_other_films_while_it_waits(corpus, archives, llm):
