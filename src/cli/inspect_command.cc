@@ -81,9 +81,10 @@ std::string FormatStory(const Json& memory) {
     text += fmt::format("\n{}\n", Text(character["name"]));
     for (const char* kind : {"description", "arc", "relationships"}) {
       for (const Json& part : character[kind]) {
-        text +=
-            fmt::format("  {}{}\n", part.contains("with") ? "and " + Text(part["with"]) + ": " : "",
-                        FormatCited(part));
+        // An extractive relationship names the other itself.
+        const bool prefixed = part.contains("with") && part["author"] == "model";
+        text += fmt::format("  {}{}\n", prefixed ? "and " + Text(part["with"]) + ": " : "",
+                            FormatCited(part));
       }
     }
   }

@@ -164,8 +164,8 @@ class Reader {
     if (node.key == kBuiltInName) Fail(node, "the name built-in is taken; choose another");
     const auto old = catalogue_.entries.find(node.key);
     LlmCatalogue::Entry entry = old != catalogue_.entries.end()
-                                 ? old->second
-                                 : LlmCatalogue::Entry{LlmCatalogue::NewServer(node.key), {}};
+                                    ? old->second
+                                    : LlmCatalogue::Entry{LlmCatalogue::NewServer(node.key), {}};
     Server& server = entry.server;
     const std::vector<InputNode>& fields = Fields(node, "the entry " + QuoteValue(node.key));
     // These two change other fields, so they go first.

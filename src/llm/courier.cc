@@ -54,7 +54,7 @@ class Dialects {
 
 // On a connection of its own: libcurl would send again, without a permit, if a kept one failed.
 Exchange SendOnce(HttpClient& http, const Server& server, const Prompt& prompt,
-                 const HttpRequest& request) {
+                  const HttpRequest& request) {
   Patience patience;
   patience.answer_seconds = patience.silence_seconds = server.timeout_seconds();
   try {

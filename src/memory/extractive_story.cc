@@ -110,13 +110,17 @@ void WriteActs(const Excerpts& excerpts, Narration::Author author, Memory& memor
 void WriteSynopsis(const Excerpts& excerpts, Narration::Author author, Memory& memory) {
   for (const Act& act : memory.acts()) {
     const std::vector<int> cast = CastOf(memory, EventsOf(act));
-    const std::vector<int> main = Longest(memory, EventsOf(act), 1);
+    std::vector<int> quotable = EventsOf(act);
+    std::erase_if(quotable, [&](int event) { return excerpts[event].empty(); });
+    const std::vector<int> main = Longest(memory, quotable.empty() ? EventsOf(act) : quotable, 1);
+    // Without a quotation, an event's summary would only name the cast again.
+    const bool silent = quotable.empty() && !cast.empty();
     const double from = SecondsOf(memory.film(), memory.events(act.first_event()).start_ticks());
     const std::string when = from == 0 ? "At first" : "From " + FormatDuration(from);
     *memory.add_statements() = MakeStatement(
         Statement::SYNOPSIS, -1,
         fmt::format("{}{}. {}", when, cast.empty() ? "" : ", with " + ListedNames(cast),
-                    Gist(memory, excerpts, main.front())),
+                    silent ? "No line is known." : Gist(memory, excerpts, main.front())),
         main, author);
   }
 }
