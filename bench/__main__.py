@@ -8,11 +8,12 @@ from pathlib import Path
 
 from bench.events import bench_events
 from bench.fast import bench_fast
+from bench.search import bench_search
 from bench.senses import bench_animals, bench_burnt_in, bench_people, bench_speech
 from bench.trials import Trials
 
 FOOTAGE = Path(__file__).resolve().parents[2] / "shared/footage"
-PARTS = ("fast", "people", "animals", "speech", "burnt-in", "events")
+PARTS = ("fast", "people", "animals", "speech", "burnt-in", "events", "search")
 
 
 def parse_options() -> argparse.Namespace:
@@ -58,6 +59,7 @@ def main() -> int:
         "speech": [partial(bench_speech, FOOTAGE)],
         "burnt-in": [partial(bench_burnt_in, FOOTAGE)],
         "events": [partial(bench_events, FOOTAGE.parent)],
+        "search": [partial(bench_search, rounds=options.rounds)],
     }
     print(f"{len(os.sched_getaffinity(0))} cores; medians of {options.rounds} rounds", flush=True)
     met = []

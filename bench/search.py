@@ -14,14 +14,16 @@ GROUPS = {
     "all": ("100,000 shots with their lines and events, to reading the embeddings of all", "<= 3"),
     "shots": ("The shots alone, to reading their embeddings", "<= 3"),
     "floats": ("All, to reading only the shots' embeddings as 32-bit floats", "<= 3"),
-    "embedded": ("All, with the time that {model} takes to embed the query", ""),
+    "embedded": ("Common words, with the time that {model} takes to embed the query", ""),
     "loading": ("Loading the index, to making it from the archives with no model", ""),
 }
 
 
 def bench_search(scratch: Path, rounds: int) -> bool:
     measure(["cmake", "--build", BUILD, "--target", "search_bench"])
-    output = subprocess.check_output([BUILD / "tests/search_bench", scratch, str(rounds)], text=True)
+    output = subprocess.check_output(
+        [BUILD / "tests/search_bench", scratch, str(rounds)], text=True
+    )
     rows = {name: rest for name, *rest in (line.split("\t") for line in output.splitlines())}
     (model,) = rows.pop("model", ["a text model"])
     print("\nSearch, on one thread. Embedding the query is left out, unless it is named.")

@@ -40,8 +40,8 @@ std::vector<HitKind> ReadKinds(const CommandLine& line) {
     // `inspect` and instructions call an event a scene.
     const auto* const kind = std::ranges::find(kHitKindNames, name == "scene" ? "event" : name);
     if (kind == kHitKindNames.end()) {
-      FailUsage(fmt::format("--kind takes {}, not {}", fmt::join(kHitKindNames, ", "),
-                            QuoteValue(word)));
+      FailUsage(
+          fmt::format("--kind takes {}, not {}", fmt::join(kHitKindNames, ", "), QuoteValue(word)));
     }
     kinds.push_back(static_cast<HitKind>(kind - kHitKindNames.begin()));
   }

@@ -16,7 +16,7 @@ namespace {
 
 // For models that the manifest gives no threshold. Those of image-text models are far lower.
 constexpr float kTextThreshold = 0.36F;
-constexpr float kPictureThreshold = 0.08F;
+constexpr float kPictureThreshold = 0.1F;
 
 class TextModel {
  public:
@@ -98,7 +98,8 @@ Encoders EncodersOf(const Toolkit& toolkit) {
   if (toolkit.has_picture_embedding() && toolkit.has_picture_query()) {
     encoders.picture = PictureEncoder(toolkit.picture_embedding());
     const Model& model = toolkit.picture_query();
-    encoders.picture_query = TextEncoder(model, std::make_shared<TextModel>(model), &TextModel::Embed);
+    encoders.picture_query =
+        TextEncoder(model, std::make_shared<TextModel>(model), &TextModel::Embed);
   }
   return encoders;
 }

@@ -21,7 +21,8 @@ std::string ExcerptOf(const SearchHit& hit, size_t most_bytes) {
     const size_t begin = first == 0 ? 0 : tokens[first].begin;
     std::set<search::Key> found;
     size_t next = first;
-    for (; next < tokens.size() && (next == first || tokens[next].end - begin <= most_bytes); ++next) {
+    for (; next < tokens.size() && (next == first || tokens[next].end - begin <= most_bytes);
+         ++next) {
       // A word at the very end would be shown without what follows it.
       const bool shown = tokens[next].end - begin <= most_bytes * 3 / 4;
       if (shown && wanted.contains(tokens[next].key)) found.insert(tokens[next].key);

@@ -13,8 +13,8 @@
 
 namespace cineloom::search {
 
-// Gives the parts of one archive's index: from their files if those are up to date, or else made and
-// stored. The archive is opened only to make something.
+// Gives the parts of one archive's index: from their files if those are up to date, or else made
+// and stored. The archive is opened only to make something.
 class FilmIndexer {
  public:
   struct Options {

@@ -32,7 +32,8 @@ HitPassage FilmText::PassageOf(uint32_t entry) const {
                      .text = std::string(Text(found.text)),
                      .language = std::string(Text(found.language)),
                      .characters = {}};
-  for (const Range name : found.characters.Of(featured)) passage.characters.emplace_back(Text(name));
+  for (const Range name : found.characters.Of(featured))
+    passage.characters.emplace_back(Text(name));
   return passage;
 }
 

@@ -22,9 +22,9 @@ bool Quotes(const FilmText& film, const Entry& whole, const Entry& part) {
 
 bool Repeats(const FilmText& film, const Entry& better, const Entry& lesser) {
   if (!Touch(better, lesser)) return false;
-  if (better.kind == lesser.kind) {
+  if (better.kind == lesser.kind && better.kind != HitKind::kShot) {
     if (better.track != lesser.track) return Coincide(better, lesser);
-    return better.words.size() > 0 && film.Text(better.text) == film.Text(lesser.text);
+    return film.Text(better.text) == film.Text(lesser.text);
   }
   const bool quoted = Quotes(film, better, lesser) || Quotes(film, lesser, better);
   // An event lasts minutes, and does not stand for all that happens in it.

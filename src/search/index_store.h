@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstring>
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -61,14 +61,14 @@ class IndexStore {
   static bool Unpack(std::string_view bytes, std::vector<T>& column) {
     if (bytes.size() % sizeof(T) != 0) return false;
     column.resize(bytes.size() / sizeof(T));
-    if (!bytes.empty()) std::memcpy(column.data(), bytes.data(), bytes.size());
+    std::ranges::copy(bytes, reinterpret_cast<char*>(column.data()));
     return true;
   }
 
   template <typename T>
   static bool Unpack(std::string_view bytes, T& value) {
     if (bytes.size() != sizeof value) return false;
-    std::memcpy(&value, bytes.data(), sizeof value);
+    std::ranges::copy(bytes, reinterpret_cast<char*>(&value));
     return true;
   }
 

@@ -32,6 +32,7 @@ uint32_t WeightOf(int uses, size_t words) {
   return static_cast<uint32_t>(std::lround((kFloor + (1 - kFloor) * bm25) / Posting::kWeightUnit));
 }
 
+// NOLINTBEGIN(readability-redundant-member-init): with them, GCC lets callers leave members out.
 // What an entry is made from.
 struct Source {
   HitKind kind = HitKind::kLine;
@@ -44,6 +45,7 @@ struct Source {
   // The entry whose meaning it shares; -1 if it has its own.
   int translates = -1;
 };
+// NOLINTEND(readability-redundant-member-init)
 
 class Indexer {
  public:
@@ -88,8 +90,8 @@ class Indexer {
 
   void AddCharacters() {
     for (const Character& character : memory_.characters()) {
-      Person person{Store(character.name()), {KeyOfName(character.name())},
-                    SplitTokens(character.name())};
+      Person person{
+          Store(character.name()), {KeyOfName(character.name())}, SplitTokens(character.name())};
       for (const std::string& alias : character.aliases()) person.names.push_back(KeyOfName(alias));
       std::erase(person.names, 0);
       for (const Key name : person.names) {
@@ -221,9 +223,8 @@ class Indexer {
   bool Continues(const Entry& entry) const {
     if (film_.entries.empty() || entry.kind != HitKind::kLine) return false;
     const Entry& last = film_.entries.back();
-    return last.track == entry.track &&
-           entry.start_ticks - last.end_ticks <=
-               kSecondsWithinSentence * film_.layout.ticks_per_second;
+    return last.track == entry.track && entry.start_ticks - last.end_ticks <=
+                                            kSecondsWithinSentence * film_.layout.ticks_per_second;
   }
 
   static void CountWords(std::span<const Token> tokens, std::map<Key, int>& uses) {

@@ -25,7 +25,8 @@ class Loader {
     indexing_.threads = options.threads;
     indexing_.on_unsaved = [this](const std::string& cause) { corpus_.unsaved = cause; };
     if (!options.spare_folder.empty())
-      indexing_.spare_folder = options.spare_folder / HashBytes(fs::weakly_canonical(archives).native());
+      indexing_.spare_folder =
+          options.spare_folder / HashBytes(fs::weakly_canonical(archives).native());
   }
 
   LoadedCorpus Run(const Encoders& encoders) && {
@@ -74,8 +75,8 @@ class Loader {
     std::erase_if(corpus_.films, [&](const auto& film) { return !wanted.contains(film.id); });
   }
 
-  void LoadVectors(std::string_view task, const Encoder& encoder, std::vector<Key> FilmText::*keys,
-                   decltype(&FilmIndexer::Meanings) make, VectorTable IndexedFilm::*table) {
+  void LoadVectors(std::string_view task, const Encoder& encoder, std::vector<Key> FilmText::* keys,
+                   decltype(&FilmIndexer::Meanings) make, VectorTable IndexedFilm::* table) {
     if (!encoder.embed) return;
     const auto work_of = [&](const IndexedFilm& film) {
       const bool fresh = indexers_.at(film.id).HasVectors(encoder);

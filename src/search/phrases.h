@@ -14,7 +14,8 @@ struct PhrasePlace {
   uint32_t last = 0;
 };
 
-// Where the film has all of `phrases`, of which there is at least one. Ordered, and one to an entry.
+// Where the film has all of `phrases`, of which there is at least one. Ordered, and one to an
+// entry.
 std::vector<PhrasePlace> FindPhrases(const FilmText& film,
                                      const std::vector<std::vector<Key>>& phrases);
 

@@ -28,8 +28,8 @@ struct QueryTerms {
   std::vector<Key> words;
   // What stands in quotation marks.
   std::vector<std::vector<Key>> phrases;
-  // What models are asked. A name would outweigh all else in an embedding, and is found better by its
-  // term, so names are left out unless there is nothing else.
+  // What models are asked. A name would outweigh all else in an embedding, and is found better by
+  // its term, so names are left out unless there is nothing else.
   std::string sense;
 };
 

@@ -9,11 +9,12 @@
 namespace cineloom::search {
 namespace {
 
-// Words alone find an entry that has this share of the query's, weighed by rarity. Names do not
-// count, unless there is nothing else.
-constexpr float kLeastCoverage = 0.5F;
-// With this share of them, this share of a model's threshold is enough.
-constexpr float kPartCoverage = 0.3F;
+// Words alone find an entry that has this share of the query's, weighed by rarity, or of a long
+// query as much as this many of its words. Names do not count, unless there is nothing else.
+constexpr float kEnoughCoverage = 0.5F;
+constexpr float kEnoughWords = 1.2F;
+// With this share of that, this share of a model's threshold is enough.
+constexpr float kPartCoverage = 0.6F;
 constexpr float kPartThreshold = 0.8F;
 
 // All the words in a line count 1. A cosine counts from half its threshold, by this much for each
@@ -61,6 +62,12 @@ std::vector<WordScore> WeighTerms(const Question& question) {
     }
   }
   return weights;
+}
+
+float EnoughCoverage(const QueryTerms& query) {
+  float words = 0;
+  for (const QueryTerm& term : query.terms) words += term.name == 0 ? term.share : 0;
+  return std::min(kEnoughCoverage, kEnoughWords / std::max(words, 1.0F));
 }
 
 // Scores film after film, in buffers that stay in the processor's cache.
@@ -161,8 +168,8 @@ class Ranker {
         words.bm25 + kLikenessWeight * (std::max(meaning, 0.5F) + std::max(picture, 0.5F) - 1);
     // Entries come in the order that breaks ties.
     if (match.score <= worst_) return;
-    const float enough = words.coverage >= kPartCoverage ? kPartThreshold : 1;
-    if (quoted || words.coverage >= kLeastCoverage || std::max(meaning, picture) >= enough)
+    const float enough = words.coverage >= kPartCoverage * enough_coverage_ ? kPartThreshold : 1;
+    if (quoted || words.coverage >= enough_coverage_ || std::max(meaning, picture) >= enough)
       Keep(match);
   }
 
@@ -180,6 +187,7 @@ class Ranker {
   const Question& question_;
   size_t count_;
   std::vector<WordScore> weights_;
+  float enough_coverage_ = EnoughCoverage(question_.words);
   float per_meaning_ = 1 / question_.meaning.threshold;
   float per_picture_ = 1 / question_.picture.threshold;
   std::vector<Match> best_;

@@ -12,6 +12,7 @@
 
 namespace cineloom {
 
+// NOLINTBEGIN(readability-redundant-member-init): with them, GCC lets callers leave members out.
 struct SearchOptions {
   // Only these are loaded: ids, titles or series. Empty for all.
   std::vector<std::string> films = {};
@@ -34,6 +35,7 @@ struct SearchQuery {
   // A name or alias of somebody who speaks the line, or features in what else is found.
   std::string character = {};
 };
+// NOLINTEND(readability-redundant-member-init)
 
 // A folder of archives, loaded for searching by words, meaning and picture. It never changes, and
 // any number of threads may search at once.

@@ -74,8 +74,8 @@ std::vector<NameMatch> FindNames(std::span<const Token> tokens,
     const Token& head = tokens[first];
     const size_t most = std::min(kMostTokensInName, tokens.size() - first);
     // "Will" may be somebody, but "will" is not, and nor is one ideograph of a longer word.
-    const bool may_stand_alone = (!head.slight || head.capital) && !head.joined &&
-                                 (most == 1 || !tokens[first + 1].joined);
+    const bool may_stand_alone =
+        (!head.slight || head.capital) && !head.joined && (most == 1 || !tokens[first + 1].joined);
     NameMatch longest;
     Key key = 0;
     for (size_t count = 1; count <= most; ++count) {

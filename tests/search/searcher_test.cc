@@ -11,11 +11,11 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "compute/vectors.h"
+#include "schema/toolkit.pb.h"
 #include "search/excerpt.h"
 #include "search/index.h"
 #include "search/terms.h"
 #include "search/vector_table.h"
-#include "schema/toolkit.pb.h"
 #include "support/test_files.h"
 
 namespace cineloom {
@@ -65,7 +65,9 @@ class SearcherTest : public testing::Test {
  protected:
   SearcherTest() { Store(Harbour().memory()); }
 
-  fs::path Archive(std::string_view id = "harbour") const { return ArchivePath(folder_.path(), id); }
+  fs::path Archive(std::string_view id = "harbour") const {
+    return ArchivePath(folder_.path(), id);
+  }
 
   // Each shot's key frame "shows" a word.
   void Store(Memory memory) const {
@@ -167,7 +169,8 @@ TEST_F(SearcherTest, AnAliasIsAPlainWordInAnotherFilm) {
 TEST_F(SearcherTest, APhraseMustBeThereAndMayRunOnIntoTheNextLine) {
   EXPECT_THAT(Texts(Load().Search({"“for the tide”"})), ElementsAre("Wait for the tide."));
   EXPECT_THAT(Load().Search({"\"tide the\""}), IsEmpty());
-  EXPECT_THAT(Load().Search({"\"the tide\" \"mind\""}), testing::Not(Contains(Field(&SearchHit::kind, HitKind::kLine))));
+  EXPECT_THAT(Load().Search({"\"the tide\" \"mind\""}),
+              testing::Not(Contains(Field(&SearchHit::kind, HitKind::kLine))));
   EXPECT_THAT(ByWords({.text = "\"Mara to be\"", .kinds = {HitKind::kLine}}), IsEmpty());
   EXPECT_THAT(Texts(ByWords({"「不等人」"})), ElementsAre("潮水不等人"));
   const std::vector<SearchHit> hits = ByWords({"\"not wait for any man\""});
@@ -179,6 +182,11 @@ TEST_F(SearcherTest, PrefersTheQuerysOrderAndFindsSlightWords) {
   EXPECT_EQ(ByWords({"wait for the tide"}).at(0).start.Seconds(), 25);
   EXPECT_EQ(ByWords({"the tide will wait"}).at(0).start.Seconds(), 5);
   EXPECT_EQ(ByWords({"to be or"}).at(0).text, "To be or not to be.");
+}
+
+TEST_F(SearcherTest, ALongQueryNeedsOnlyAFewOfItsWords) {
+  EXPECT_THAT(Texts(ByWords({"the part at dawn where noisy gulls chase a ship out of port"})),
+              ElementsAre("Gulls are chasing a ship."));
 }
 
 TEST_F(SearcherTest, FindsNothingWithoutEvidence) {

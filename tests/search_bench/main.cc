@@ -71,7 +71,8 @@ Encoder RealModel() {
     if (!folder.empty()) request.folders.emplace_back(folder);
   }
   const Toolkit toolkit = ChooseSearchToolkit(request);
-  if (toolkit.has_text_embedding()) std::cout << "model\t" << toolkit.text_embedding().name() << "\n";
+  if (toolkit.has_text_embedding())
+    std::cout << "model\t" << toolkit.text_embedding().name() << "\n";
   return EncodersOf(toolkit).text_query;
 }
 
@@ -92,8 +93,8 @@ void Run(const std::filesystem::path& archives, int rounds) {
   };
   const double indexing = Milliseconds([&] { const Searcher first(archives, encoders); });
   const size_t all_bytes = embedded * kMadeUpDimensions;
-  std::optional<Searcher> searcher;
-  const double loading = Milliseconds([&] { searcher.emplace(archives, encoders); });
+  std::unique_ptr<Searcher> searcher;
+  const double loading = Milliseconds([&] { searcher = std::make_unique<Searcher>(archives, encoders); });
   std::cout << fmt::format("loading\t{} {}\n", loading, indexing);
 
   const std::string common = Words({16, 0, 17, 20, 1, 25});
@@ -109,10 +110,12 @@ void Run(const std::filesystem::path& archives, int rounds) {
     Compare("shots/" + name, *searcher, {.text = text, .kinds = {HitKind::kShot}},
             kShots * kMadeUpDimensions, rounds);
   }
-  Compare("floats/common words", *searcher, {common}, kShots * kMadeUpDimensions * sizeof(float),
-          rounds);
-  with_model = static_cast<bool>(real.embed);
-  if (with_model) Compare("embedded/common words", *searcher, {common}, all_bytes, rounds);
+  const size_t float_bytes = kShots * kMadeUpDimensions * sizeof(float);
+  Compare("floats/common words", *searcher, {common}, float_bytes, rounds);
+  if (!real.embed) return;
+  with_model = true;
+  Compare("embedded/to reading all", *searcher, {common}, all_bytes, rounds);
+  Compare("embedded/to reading the shots' floats", *searcher, {common}, float_bytes, rounds);
 }
 
 }  // namespace
