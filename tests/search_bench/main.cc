@@ -94,7 +94,8 @@ void Run(const std::filesystem::path& archives, int rounds) {
   const double indexing = Milliseconds([&] { const Searcher first(archives, encoders); });
   const size_t all_bytes = embedded * kMadeUpDimensions;
   std::unique_ptr<Searcher> searcher;
-  const double loading = Milliseconds([&] { searcher = std::make_unique<Searcher>(archives, encoders); });
+  const double loading =
+      Milliseconds([&] { searcher = std::make_unique<Searcher>(archives, encoders); });
   std::cout << fmt::format("loading\t{} {}\n", loading, indexing);
 
   const std::string common = Words({16, 0, 17, 20, 1, 25});
