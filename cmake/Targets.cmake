@@ -3,6 +3,9 @@
 function(cineloom_compile_options target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Werror -ffp-contract=off)
+  # libstdc++'s <chrono> otherwise brings in std::format, which nothing here uses, and whose templates
+  # cost every file a second even when precompiled.
+  target_compile_definitions(${target} PRIVATE _GLIBCXX_CHRONO_IO_H)
 endfunction()
 
 # cineloom_layer(NAME [USES layer...] [LINKS library...])

@@ -42,7 +42,7 @@ std::string LookOf(const Memory& memory, int first_shot, int count) {
     }
   }
   constexpr std::array kLights{"dark", "dim", "well-lit", "bright"};
-  const std::string lit = kLights.at(std::clamp<long>(std::lround(light), 0, 3));
+  std::string lit = kLights.at(std::clamp<int64_t>(std::lround(light), 0, 3));
   if (std::hypot(blue, red) < 0.8) return lit;
   if (blue > std::abs(red) / 2) return lit + ", bluish";
   if (red > 0) return lit + ", warm-coloured";
@@ -75,7 +75,7 @@ std::string SummariseShot(const Memory& memory, int row, const Evidence& evidenc
                                ? ""
                                : fmt::format("{} {} seen.", ListedNames(evidence.seen),
                                              evidence.seen.size() == 1 ? "is" : "are");
-  const std::string summary = Sentences(
+  std::string summary = Sentences(
       {QuoteBest(excerpter.Of(evidence), kShotQuoteBytes), seen, ObjectsIn(memory, row, 1)});
   if (!summary.empty()) return summary;
   return fmt::format("A {} shot of {}.", LookOf(memory, row, 1),
@@ -123,7 +123,7 @@ std::string SummariseEvent(const Memory& memory, const Event& event,
   const std::string cast = event.participants().empty()
                                ? ""
                                : fmt::format("With {}.", ListedNames(event.participants()));
-  const std::string summary =
+  std::string summary =
       Sentences({cast, QuoteBest(excerpts, kEventQuoteBytes),
                  ObjectsIn(memory, event.first_shot(), event.shot_count())});
   if (!summary.empty()) return summary;

@@ -174,7 +174,7 @@ Answer TellProfile(const Teller& teller, const Memory& memory, int character, Me
                                           {"events", ListForm(RowForm(events), 1, 2, 3)}});
     const int count = std::min(most, static_cast<int>(companions.size()));
     fields.emplace_back("relationships", ListForm(relationship, 0, std::min(count, 3), count));
-    head += fmt::format("Seen with: {}\n", fmt::join(companions, ", "));
+    head += fmt::format("Shares events with: {}\n", fmt::join(companions, ", "));
   }
   Answer answer = AskAbout(teller, memory, "character", head, events, ObjectForm(fields),
                            [&](const ReplyJson& reply) { return CheckOwnEvents(reply, events); });

@@ -22,9 +22,11 @@ class MockServer {
   struct Response {
     // 0 hangs up without a word.
     int status = 200;
+    // NOLINTBEGIN(readability-redundant-string-init): so that a braced list may leave them out.
     std::string body = "";
     // Each ends in "\r\n".
     std::string headers = "";
+    // NOLINTEND(readability-redundant-string-init)
   };
   using Handler = std::function<Response(const Request&)>;
 
