@@ -1,3 +1,8 @@
+# Some packages ask for this later. The flags would then change, and all be built again, the second
+# time that CMake runs.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+
 find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 find_package(CURL REQUIRED)
 find_package(fmt CONFIG REQUIRED)
@@ -14,7 +19,6 @@ find_path(ONNXRUNTIME_HEADERS onnxruntime_cxx_api.h REQUIRED
 target_include_directories(onnxruntime::onnxruntime INTERFACE ${ONNXRUNTIME_HEADERS})
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Protobuf CONFIG REQUIRED)
-find_package(Threads REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
 
 find_package(PkgConfig REQUIRED)
