@@ -8,7 +8,7 @@ default: standard
 #   optional   it is never missed, unless --model names it
 #   ocr        --ocr adds it
 #   search     only search is the worse without it, so no job stops for it unless --model names it
-#   loaded_by  the commands that run it, where that is not analyze alone
+#   analyses   false if no analysis runs it
 roles:
   voice_activity: {without: no speech is heard or transcribed}
   voiceprint: {needs: [voice_activity], without: voices are not told apart}
@@ -22,10 +22,10 @@ roles:
   text_detection: {needs: [text_recognition], ocr: true, without: burnt-in subtitles are not found}
   text_recognition: {needs: [text_detection], ocr: true, without: burnt-in subtitles are not read}
   shot_detection: {without: cuts are found without a network}
-  text_embedding: {search: true, loaded_by: [analyze, search], without: search goes by keywords and not by meaning}
+  text_embedding: {search: true, without: search goes by keywords and not by meaning}
   picture_embedding: {needs: [picture_query], search: true, without: search does not look at the pictures}
-  picture_query: {needs: [picture_embedding], search: true, loaded_by: [search], without: search does not look at the pictures}
-  chat: {loaded_by: [], optional: true}
+  picture_query: {needs: [picture_embedding], search: true, analyses: false, without: search does not look at the pictures}
+  chat: {analyses: false, optional: true}
 
 # Models are in order of preference. The first that the hub has is the one that is fetched.
 # What a profile leaves unsaid, it takes from the profile that it `extends`.

@@ -17,8 +17,6 @@
 #include "text/strings.h"
 #include "text/utf8.h"
 #include "weights/cache.h"
-#include "weights/shelf.h"
-#include "weights/wishes.h"
 
 namespace cineloom {
 namespace {
@@ -57,30 +55,13 @@ std::vector<std::string> ReadFilms(const CommandLine& line, const fs::path& arch
   return films;
 }
 
-// For the key frames that the index lacks. It is loaded only if there are any.
-void AddPictureEmbedding(const ToolkitRequest& request, Toolkit& toolkit) {
-  const Shelf shelf(request.folders);
-  for (const Wish& wish : WishesOf({Profiles().back().name, request.folders, request.models})) {
-    if (wish.role->name != "picture_embedding") continue;
-    for (const KnownModel* known : wish.models) {
-      if (const std::optional<Model> model = shelf.Find(*known).model) {
-        *toolkit.mutable_picture_embedding() = *model;
-        return;
-      }
-    }
-  }
-  Log("pictures are not searched, as the image-text model's half for pictures is missing; see "
-      "`cineloom models list`");
-}
-
 Encoders FindEncoders(const CommandLine& line) {
   if (line.Has("keywords")) return {};
-  const ToolkitRequest request = ReadToolkitRequest(line, "");
-  Toolkit toolkit = ChooseSearchToolkit(request);
+  const Toolkit toolkit = ChooseSearchToolkit(ReadToolkitRequest(line, ""));
   for (const Lack& lack : toolkit.lacks()) {
-    if (lack.role() == "text_embedding") Log(lack.text());
+    // The image-text model is an extra, so only a missing half of it is worth a word.
+    if (lack.role() == "text_embedding" || toolkit.has_picture_query()) Log(lack.text());
   }
-  if (toolkit.has_picture_query()) AddPictureEmbedding(request, toolkit);
   return EncodersOf(toolkit);
 }
 

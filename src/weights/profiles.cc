@@ -39,12 +39,10 @@ Config ReadConfig(const char* yaml) {
   config.default_profile = root["default"].as<std::string>();
   for (const auto& role : root["roles"]) {
     const YAML::Node& node = role.second;
-    const auto loaded_by = node["loaded_by"].as<Names>(Names{"analyze"});
     config.roles.push_back({role.first.Scalar(), node["needs"].as<Names>(Names()),
                             node["without"].as<std::string>(""), node["optional"].as<bool>(false),
                             node["ocr"].as<bool>(false), node["search"].as<bool>(false),
-                            std::ranges::count(loaded_by, "analyze") > 0,
-                            std::ranges::count(loaded_by, "search") > 0});
+                            node["analyses"].as<bool>(true)});
   }
   for (const auto& profile : root["profiles"]) {
     config.profiles.push_back(ReadProfile(profile.second, config.profiles));

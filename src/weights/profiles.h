@@ -18,9 +18,8 @@ struct ModelRole {
   bool ocr = false;
   // Only search is the worse without it.
   bool search = false;
-  // Whether an analysis runs it, and whether `cineloom search` does.
+  // Whether an analysis runs it.
   bool analyses = true;
-  bool queries = false;
 };
 
 struct Profile {

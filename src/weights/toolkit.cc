@@ -141,12 +141,19 @@ std::string LackText(const ToolkitRequest& request, const Wish& wish, const Obst
                      Remedy(request, wish, obstacle));
 }
 
+// What only queries use is large, and a process keeps all that it loads. So it goes unchecked.
+ModelCheck ForAnalysis(const ModelCheck& check) {
+  return [&check](const std::string& role, const Model& model) {
+    if (check && RoleNamed(role).analyses) check(role, model);
+  };
+}
+
 }  // namespace
 
 Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
   std::vector<Wish> wishes = WishesOf(request);
   for (const Wish& wish : wishes) {
-    if (wish.role->analyses || wish.role->queries) continue;
+    if (wish.role->analyses || wish.role->search) continue;
     throw Error(ErrorKind::kUsage,
                 fmt::format("{0} is a language model; start it with `tools/serve-llm --model {0}`, "
                             "and use it with --llm",
@@ -156,11 +163,8 @@ Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
   if (std::ranges::any_of(wishes, &Wish::required)) Shelf(request.folders).CheckFolders();
   // Required roles go first: if one is missing, nothing else is worth fetching.
   std::ranges::stable_partition(wishes, &Wish::required);
-  // What only queries use is large, and a process keeps all that it loads.
-  const auto check_if_run = [&](const std::string& role, const Model& model) {
-    if (check && RoleNamed(role).analyses) check(role, model);
-  };
-  Chooser chooser(request, /*may_fetch=*/request.folders.empty() && !wishes.empty(), check_if_run);
+  Chooser chooser(request, /*may_fetch=*/request.folders.empty() && !wishes.empty(),
+                  ForAnalysis(check));
   std::string missing;
   std::vector<std::string> remedies;
   for (const Wish& wish : wishes) {
@@ -182,9 +186,9 @@ Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
 }
 
 Toolkit ChooseSearchToolkit(const ToolkitRequest& request, const ModelCheck& check) {
-  Chooser chooser(request, /*may_fetch=*/false, check);
+  Chooser chooser(request, /*may_fetch=*/false, ForAnalysis(check));
   for (const Wish& wish : WishesOf({Profiles().back().name, request.folders, request.models})) {
-    if (!wish.role->queries) continue;
+    if (!wish.role->search) continue;
     const std::optional<Obstacle> obstacle = chooser.Fill(wish);
     if (!obstacle) continue;
     // The cheapest profile adds nothing to the download.

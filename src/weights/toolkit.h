@@ -27,10 +27,8 @@ using ModelCheck = std::function<void(const std::string& role, const Model&)>;
 // Error(kStopped).
 Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check = {});
 
-// Finds only the models that embed a query, text_embedding and picture_query, whatever the profile.
-// Fetches nothing. Each that is missing is a Lack, unless it was asked for by name: then this
-// throws Error(kUsage). A `check` that loads both is slow, so leave it out if only one may be
-// needed.
+// Finds only the models that search and its index use, whatever the profile. Fetches nothing. Each
+// that is missing is a Lack, unless it was asked for by name: then this throws Error(kUsage).
 Toolkit ChooseSearchToolkit(const ToolkitRequest& request, const ModelCheck& check = {});
 
 // Fetches what is missing, into the first folder if any is given. All that cannot be had is a Lack.

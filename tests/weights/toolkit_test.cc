@@ -117,7 +117,8 @@ TEST_F(ToolkitTest, StandardLooksAtPicturesOnlyIfTheModelIsThere) {
 TEST_F(ToolkitTest, SearchLooksForItsOwnModelsAlone) {
   const Toolkit none = ChooseSearchToolkit(Both());
   EXPECT_FALSE(none.has_face_detection());
-  ASSERT_THAT(LackingRoles(none), ElementsAre("text_embedding", "picture_query"));
+  ASSERT_THAT(LackingRoles(none),
+              ElementsAre("text_embedding", "picture_embedding", "picture_query"));
   EXPECT_THAT(none.lacks(0).text(),
               AllOf(HasSubstr("by keywords"), HasSubstr("fetch --profile fast --model minilm")));
   // The hub was not asked, or it would have been found forbidden.
@@ -215,7 +216,8 @@ TEST_F(ExportedToolkitTest, SearchFindsBothItsModelsWithTheirVocabularies) {
   EXPECT_THAT(toolkit.lacks(), IsEmpty());
   EXPECT_EQ(toolkit.text_embedding().tokens(), 128);
   EXPECT_THAT(toolkit.picture_query().companion_path(), testing::EndsWith("text-export.spm"));
-  EXPECT_FALSE(toolkit.has_picture_embedding() || toolkit.has_scenery());
+  EXPECT_TRUE(toolkit.has_picture_embedding());
+  EXPECT_FALSE(toolkit.has_scenery());
 }
 
 }  // namespace
