@@ -51,8 +51,8 @@ void ReadReasonerOptions(const CommandLine& line, const Job& job, JobSpec& spec)
   }
   if (job.films.empty()) {
     FailUsage(
-        "in this release only the built-in reasoner plans edits; give a language model to "
-        "`cineloom analyze`");
+        "in this release only the built-in reasoner plans edits; to have a model add to the "
+        "archives, give their folder to `cineloom analyze`, or as `films` in a job file");
   }
   if (!spec.instructions.empty()) spec.notes.emplace_back("the built-in reasoner plans the edits");
   if (spec.budget_usd && spec.AsksModels() && !line.Has("replay")) RequirePrices(spec.reasoner);

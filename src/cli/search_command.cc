@@ -138,6 +138,8 @@ std::string FormatHit(const SearchHit& hit) {
   if (hit.kind == HitKind::kLine) {
     evidence = fmt::format("{}“{}”", hit.characters.empty() ? "" : hit.characters.front() + ": ",
                            evidence);
+    if (hit.translated)
+      evidence += fmt::format(" ({} subtitles)", hit.language.empty() ? "other" : hit.language);
   }
 
   std::vector<std::string> reasons;

@@ -26,8 +26,6 @@ namespace {
 namespace fs = std::filesystem;
 using Type = InputNode::Type;
 
-constexpr const char* kOwnKeyVariable = "CINELOOM_LLM_API_KEY";
-
 struct NumberField {
   std::string_view name;
   double least;

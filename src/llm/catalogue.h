@@ -9,6 +9,9 @@
 
 namespace cineloom {
 
+// Holds the key of a server that is no vendor's.
+inline constexpr const char* kOwnKeyVariable = "CINELOOM_LLM_API_KEY";
+
 inline constexpr std::string_view kBuiltInName = "built-in";
 
 // The entries of configs/llms.yaml and the prompts, with what a user's file adds and changes.

@@ -144,7 +144,7 @@ class Client : public LanguageModel {
       if (server().replay()) {
         throw Error(ErrorKind::kBadInput,
                     fmt::format("{} lacks the reply to a question ({}); --replay needs the model, "
-                                "settings and prompts of the run that it repeats",
+                                "settings, prompts and names of the run that it repeats",
                                 Printable(cache_.path()), question.name));
       }
       if (std::optional<Answer> answer = inquiry.Send(courier_, cache_)) return *answer;

@@ -92,7 +92,11 @@ void RequirePrices(const Reasoner& reasoner) {
     const auto found = reasoner.servers().find(std::string(agent.name));
     if (found == reasoner.servers().end()) continue;
     const Server& server = found->second;
-    if (server.priced() || server.replay() || IsLoopback(server.url())) continue;
+    // An entry that takes a vendor's key is a gateway to that vendor, wherever it listens.
+    const bool own =
+        IsLoopback(server.url()) &&
+        std::ranges::count(server.key_variables(), kOwnKeyVariable) == server.key_variables_size();
+    if (server.priced() || server.replay() || own) continue;
     Fail(
         fmt::format("no budget can be kept without the prices of {}; give it an entry with "
                     "input_price and output_price in a --config file",

@@ -31,7 +31,7 @@ struct ReasonerRequest {
 // Gives a server for every agent, or none for the built-in reasoner. Throws Error(kUsage).
 Reasoner ChooseReasoner(const ReasonerRequest& request);
 
-// Throws Error(kUsage) unless a budget can be kept: every server has prices, or is on this machine.
+// Throws Error(kUsage) unless a budget can be kept: every server has prices, or is the user's own.
 void RequirePrices(const Reasoner& reasoner);
 
 }  // namespace cineloom

@@ -64,6 +64,8 @@ Exchange SendOnce(HttpClient& http, const Server& server, const Prompt& prompt,
     outcome.kind = error.transient() ? Kind::kTransient : Kind::kBroken;
     outcome.cause = error.what();
     outcome.unknown_cost = http.BodyWasSent();
+    if (outcome.unknown_cost && outcome.cause.ends_with("does not answer"))
+      outcome.cause += fmt::format(" within its timeout_seconds of {}", server.timeout_seconds());
     return outcome;
   }
 }

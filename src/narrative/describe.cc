@@ -1,29 +1,20 @@
 #include "narrative/describe.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
 #include "llm/tokens.h"
 #include "memory/extractive.h"
 #include "narrative/gaps.h"
 #include "narrative/reply_forms.h"
-#include "schema/llm.pb.h"
 #include "schema/notices.h"
 #include "schema/stages.h"
 
 namespace cineloom {
 namespace {
 
-// Shots that share a question share the cost of its instructions and of the earlier shots.
-constexpr int kShotsToAQuestion = 8;
 constexpr int kShotsToAUnit = 15 * kShotsToAQuestion;
-// So many failures before any success show that the model cannot do the task.
-constexpr int kHopelessFailures = 8;
 
 constexpr Detail kFullDetail{10, 3, 200};
 // For a shot alone, in turn, until it fits the context.
@@ -33,31 +24,16 @@ constexpr std::array kDetails{kFullDetail,      Detail{10, 1, 24}, Detail{10, 1,
 class Describer {
  public:
   Describer(const Memory& memory, Batch range, const Teller& teller, const PictureSource& pictures)
-      : memory_(memory),
-        range_(range),
-        teller_(teller),
-        questions_(memory, teller, pictures),
-        causes_(range.count) {
+      : memory_(memory), range_(range), teller_(teller), questions_(memory, teller, pictures) {
     for (int i = 0; i < range.count; ++i) result_.add_shots();
   }
 
   Memory Run() {
-    std::vector<Batch> batches;
-    for (int row = range_.first; row < range_.end(); ++row) {
-      if (!IsPending(memory_.shots(row).author())) continue;
-      if (batches.empty() || batches.back().end() != row || row % kShotsToAQuestion == 0)
-        batches.push_back({row, 0});
-      ++batches.back().count;
-    }
-    std::atomic<size_t> done = 0;
-    AskTogether(batches.size(), [&](size_t i) {
-      AskInHalves(batches[i], std::bind_front(&Describer::AskBatch, this),
-                  std::bind_front(&Describer::AskAlone, this));
-      teller_.checkpoint(static_cast<double>(++done) / static_cast<double>(batches.size()));
-    });
-    for (const std::string& cause : causes_) {
-      if (!cause.empty() && result_.notices().empty()) AddWarning(result_, kDescribeStage, cause);
-    }
+    const std::string cause =
+        AskInBatches(teller_, AuthorsOf(memory_.shots()), range_,
+                     {"shot", kShotsToAQuestion, std::bind_front(&Describer::AskBatch, this),
+                      std::bind_front(&Describer::AskAlone, this)});
+    if (!cause.empty()) AddWarning(result_, kDescribeStage, cause);
     return std::move(result_);
   }
 
@@ -75,13 +51,12 @@ class Describer {
       shot.set_summary(TextIn(reply.at(ShotQuestions::Key(row)), memory_));
       shot.set_author(Narration::MODEL);
     }
-    any_given_ = true;
     return answer;
   }
 
   bool AskBatch(Batch batch) { return Ask(batch, kFullDetail).kind == Answer::Kind::kGiven; }
 
-  void AskAlone(int row) {
+  Answer AskAlone(int row) {
     Answer answer;
     for (Detail detail : kDetails) {
       answer = Ask({row, 1}, detail);
@@ -92,24 +67,15 @@ class Describer {
       if (answer.kind != Answer::Kind::kTooLong) break;
     }
     result_.mutable_shots(row - range_.first)->set_author(AuthorFor(answer));
-    if (AuthorFor(answer) != Narration::FAILED) return;
-    causes_[row - range_.first] = answer.text;
-    const bool failed_before = memory_.shots(row).author() == Narration::FAILED;
-    if (!failed_before && ++failures_ >= kHopelessFailures && !any_given_) {
-      throw Error(ErrorKind::kBadInput, fmt::format("{} gave no usable summary of any shot: {}",
-                                                    teller_.model.server().model(), answer.text));
-    }
+    return answer;
   }
 
   const Memory& memory_;
   Batch range_;
   const Teller& teller_;
   ShotQuestions questions_;
-  // Each thread writes only its own batch's rows of these two.
+  // Each thread writes only its own batch's rows.
   Memory result_;
-  std::vector<std::string> causes_;
-  std::atomic<int> failures_ = 0;
-  std::atomic<bool> any_given_ = false;
 };
 
 }  // namespace

@@ -11,6 +11,9 @@ namespace cineloom {
 // Raise it when the same evidence would give other questions.
 inline constexpr int kDescribeVersion = 1;
 
+// Shots that share a question share the cost of its instructions and of the earlier shots.
+inline constexpr int kShotsToAQuestion = 8;
+
 // The stretches that have pending shots. Each is a unit of work, and they depend on the film alone.
 std::vector<Batch> ShotsToDescribe(const Memory& memory);
 

@@ -6,6 +6,7 @@
 #include "memory/extractive.h"
 #include "memory/shot_times.h"
 #include "memory/statements.h"
+#include "narrative/batches.h"
 #include "narrative/gaps.h"
 #include "narrative/tell_events.h"
 #include "narrative/tell_story.h"
@@ -69,12 +70,6 @@ void Keep(int subject, Narration::Author author, const Memory& told, Memory& mem
   }
 }
 
-std::vector<int> AuthorsOfEvents(const Memory& memory) {
-  std::vector<int> authors;
-  for (const Event& event : memory.events()) authors.push_back(event.author());
-  return authors;
-}
-
 }  // namespace
 
 bool NeedsNarrating(const Memory& memory) {
@@ -83,9 +78,9 @@ bool NeedsNarrating(const Memory& memory) {
 }
 
 void Narrate(const Teller& teller, Memory& memory) {
-  const std::vector<int> before = AuthorsOfEvents(memory);
+  const std::vector<Narration::Author> before = AuthorsOf(memory.events());
   std::string cause = TellEvents(teller, memory);
-  if (AuthorsOfEvents(memory) != before) {
+  if (AuthorsOf(memory.events()) != before) {
     memory.clear_acts();
     memory.clear_statements();
   }

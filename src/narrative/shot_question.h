@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "memory/evidence.h"
-#include "narrative/teller.h"
+#include "narrative/batches.h"
 
 namespace cineloom {
 

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <nlohmann/json.hpp>
 
 #include "llm/tokens.h"
 #include "memory/evidence.h"
 #include "memory/name_tokens.h"
+#include "narrative/batches.h"
 #include "narrative/reply_forms.h"
 #include "narrative/tiers.h"
 
@@ -23,27 +23,12 @@ std::string Key(int row) { return fmt::format("event_{}", row + 1); }
 class EventTeller {
  public:
   EventTeller(const Teller& teller, Memory& memory)
-      : teller_(teller),
-        memory_(memory),
-        evidence_(GatherEvidence(memory)),
-        causes_(memory.events_size()) {}
+      : teller_(teller), memory_(memory), evidence_(GatherEvidence(memory)) {}
 
   std::string Run() {
-    std::vector<Batch> batches;
-    for (int row = 0; row < memory_.events_size(); ++row) {
-      if (!IsPending(memory_.events(row).author())) continue;
-      if (batches.empty() || batches.back().end() != row || row % kEventsToAQuestion == 0)
-        batches.push_back({row, 0});
-      ++batches.back().count;
-    }
-    std::atomic<size_t> done = 0;
-    AskTogether(batches.size(), [&](size_t i) {
-      AskInHalves(batches[i], std::bind_front(&EventTeller::AskBatch, this),
-                  std::bind_front(&EventTeller::AskAlone, this));
-      teller_.checkpoint(static_cast<double>(++done) / static_cast<double>(2 * batches.size()));
-    });
-    const auto cause = std::ranges::find_if_not(causes_, &std::string::empty);
-    return cause == causes_.end() ? "" : *cause;
+    return AskInBatches(teller_, AuthorsOf(memory_.events()), {0, memory_.events_size()},
+                        {"event", kEventsToAQuestion, std::bind_front(&EventTeller::AskBatch, this),
+                         std::bind_front(&EventTeller::AskAlone, this)});
   }
 
  private:
@@ -111,19 +96,18 @@ class EventTeller {
     return answer.kind == Answer::Kind::kGiven;
   }
 
-  void AskAlone(int row) {
-    const Answer answer =
+  Answer AskAlone(int row) {
+    Answer answer =
         AskInTiers(teller_, memory_, "Shot", ParagraphsOf(row),
                    [&](const std::string& shots) { return About({row, 1}, Heading(row) + shots); });
     memory_.mutable_events(row)->set_author(AuthorFor(answer));
     if (AuthorFor(answer) == Narration::MODEL) Keep({row, 1}, answer.text);
-    if (AuthorFor(answer) == Narration::FAILED) causes_[row] = answer.text;
+    return answer;
   }
 
   const Teller& teller_;
   Memory& memory_;
   std::vector<Evidence> evidence_;
-  std::vector<std::string> causes_;
 };
 
 }  // namespace

@@ -44,19 +44,4 @@ void AskTogether(size_t count, const std::function<void(size_t)>& task) {
   if (failure) std::rethrow_exception(failure);
 }
 
-void AskInHalves(Batch batch, const std::function<bool(Batch)>& together,
-                 const std::function<void(int)>& alone) {
-  for (std::vector<Batch> waiting{batch}; !waiting.empty();) {
-    const Batch next = waiting.back();
-    waiting.pop_back();
-    if (next.count == 1) {
-      alone(next.first);
-    } else if (!together(next)) {
-      const int half = next.count / 2;
-      waiting.push_back({next.first + half, next.count - half});
-      waiting.push_back({next.first, half});
-    }
-  }
-}
-
 }  // namespace cineloom

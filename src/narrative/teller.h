@@ -36,17 +36,4 @@ Narration::Author AuthorFor(const Answer& answer);
 // exception no more are started.
 void AskTogether(size_t count, const std::function<void(size_t)>& task);
 
-// Rows of shots or events.
-struct Batch {
-  int first = 0;
-  int count = 0;
-
-  int end() const { return first + count; }
-};
-
-// Asks about a batch `together`. If that gives false, it asks about the halves, down to each row
-// `alone`. So a blocked or overlong row costs its neighbours nothing.
-void AskInHalves(Batch batch, const std::function<bool(Batch)>& together,
-                 const std::function<void(int)>& alone);
-
 }  // namespace cineloom

@@ -112,6 +112,15 @@ std::optional<Unit> AnalysisPhase::Take() {
   return unit;
 }
 
+std::optional<Unit> AnalysisPhase::TakeErrand() {
+  std::optional<Unit> errand = archive_work_.TakeErrand();
+  for (; errand && archive_work_.IsInVain(*errand); errand = archive_work_.TakeErrand()) {
+    Fail(errand->item(), "the model was not asked, as it has failed on the films before this one");
+    Release(*errand, Outcome());
+  }
+  return errand;
+}
+
 double AnalysisPhase::ShareOf(const Unit& unit) const {
   if (FollowsLink(unit)) return archive_work_.ShareOf(unit) * LaterShare(spec_);
   const FilmUnit& film = unit.has_watch() ? unit.watch() : unit.listen();
@@ -170,8 +179,8 @@ void AnalysisPhase::Conclude(int index) {
   End(index);
 }
 
-void AnalysisPhase::Release(const Unit& unit) {
-  if (IsErrand(unit)) archive_work_.Release();
+void AnalysisPhase::Release(const Unit& unit, const Outcome& outcome) {
+  if (IsErrand(unit)) archive_work_.Release(unit, outcome);
   if (HasEnded(unit.item())) archive_work_.Close(unit.item());
 }
 

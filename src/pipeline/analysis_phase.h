@@ -20,7 +20,7 @@ class AnalysisPhase : public Phase {
   AnalysisPhase(const JobSpec& spec, std::vector<FoundFilm> films);
 
   std::optional<Unit> Take() override;
-  std::optional<Unit> TakeErrand() override { return archive_work_.TakeErrand(); }
+  std::optional<Unit> TakeErrand() override;
 
  private:
   struct OpenFilm {
@@ -35,7 +35,7 @@ class AnalysisPhase : public Phase {
 
   double ShareOf(const Unit& unit) const override;
   void Continue(const Unit& unit, const Outcome& outcome) override;
-  void Release(const Unit& unit) override;
+  void Release(const Unit& unit, const Outcome& outcome) override;
   void Conclude(int index);
   void Open(int index, const Probed& probed);
   void LinkOrEnd(int index);

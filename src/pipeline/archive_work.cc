@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "archive/archive.h"
+#include "narrative/describe.h"
 #include "pipeline/job_spec.h"
 #include "schema/stages.h"
 #include "search/index.h"
@@ -12,20 +13,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Enough to keep the servers busy if each errand has one question open. More would only wait.
-int MostErrands(const Reasoner& reasoner) {
-  constexpr int kSpare = 2;
+bool Pays(const Unit& errand) { return errand.has_narrate() || errand.describe().has_shots(); }
+
+int MostInFlight(const Reasoner& reasoner) {
   constexpr int kWithoutLimit = 64;
-  int most = 0;
+  int most = 1;
   for (const auto& [agent, server] : reasoner.servers())
     most = std::max(most, server.in_flight() > 0 ? server.in_flight() : kWithoutLimit);
-  return most + kSpare;
+  return most;
 }
 
 }  // namespace
 
 ArchiveWork::ArchiveWork(const JobSpec& spec)
-    : spec_(spec), most_errands_(MostErrands(spec.reasoner)) {}
+    : spec_(spec), most_in_flight_(MostInFlight(spec.reasoner)) {}
 
 StoryUnit ArchiveWork::StoryUnitFor(int item) const {
   StoryUnit unit;
@@ -99,7 +100,9 @@ std::optional<Unit> ArchiveWork::Take() {
 }
 
 std::optional<Unit> ArchiveWork::TakeErrand() {
-  if (waiting_errands_.empty() || errands_ >= most_errands_) return std::nullopt;
+  // Enough to keep the servers busy if each errand has one question open. More would only wait.
+  if (waiting_errands_.empty() || errands_ > most_in_flight_ + 1) return std::nullopt;
+  if (!has_described_ && shots_out_ >= kShotsToAQuestion * most_in_flight_) return std::nullopt;
   const auto next = waiting_errands_.extract(waiting_errands_.begin());
   const Errand& errand = next.mapped();
   Unit unit;
@@ -108,7 +111,21 @@ std::optional<Unit> ArchiveWork::TakeErrand() {
   story = StoryUnitFor(next.key());
   if (errand.shots) *story.mutable_shots() = *errand.shots;
   ++errands_;
+  shots_out_ += story.shots().count();
   return unit;
+}
+
+void ArchiveWork::Release(const Unit& errand, const Outcome& outcome) {
+  --errands_;
+  shots_out_ -= errand.describe().shots().count();
+  has_described_ = has_described_ || outcome.range_done();
+  has_told_ = has_told_ || (errand.has_narrate() && outcome.has_archived());
+  if (Pays(errand) && outcome.has_failure()) failed_.insert(errand.item());
+}
+
+bool ArchiveWork::IsInVain(const Unit& errand) const {
+  constexpr size_t kHopelessFilms = 3;
+  return Pays(errand) && !has_told_ && failed_.size() >= kHopelessFilms && !spec_.Replays();
 }
 
 double ArchiveWork::ShareOf(const Unit& unit) const {

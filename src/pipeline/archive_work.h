@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "schema/unit.pb.h"
@@ -32,7 +33,10 @@ class ArchiveWork {
   std::optional<Unit> TakeErrand();
 
   // For every errand that ends, in whatever way.
-  void Release() { --errands_; }
+  void Release(const Unit& errand, const Outcome& outcome);
+
+  // Whether the errand would pay a model that has failed on film after film, and told none.
+  bool IsInVain(const Unit& errand) const;
 
   // The unit's part of all that follows the link.
   double ShareOf(const Unit& unit) const;
@@ -59,7 +63,12 @@ class ArchiveWork {
   // By item.
   std::multimap<int, Errand> waiting_errands_;
   int errands_ = 0;
-  int most_errands_ = 0;
+  int most_in_flight_ = 0;
+  // Until the model has described something, no more shots are out than keep its server busy.
+  bool has_described_ = false;
+  int shots_out_ = 0;
+  bool has_told_ = false;
+  std::set<int> failed_;
 };
 
 }  // namespace cineloom

@@ -72,6 +72,8 @@ std::string FormatCosts(const CostReport& report) {
   if (report.budget_usd) {
     text += fmt::format("Of the budget of {}, this folder has spent {}.\n",
                         Dollars(*report.budget_usd), Dollars(spent.usd));
+    if (report.estimate && spent.usd + Total(*report.estimate).usd > *report.budget_usd)
+      text += "The rest would not finish the job.\n";
   } else if (spent.calls > Total(report.spent_now).calls) {
     text += fmt::format("In all, this folder has spent {}.\n", Dollars(spent.usd));
   }

@@ -96,6 +96,12 @@ class Shelf {
 };
 
 void RequireSome(const std::vector<FoundFilm>& films, const std::vector<fs::path>& given) {
+  if (films.empty() && IsFolder(given.front()) && !ArchiveCorpus(given.front()).FilmIds().empty()) {
+    throw Error(ErrorKind::kUsage,
+                fmt::format("there are no films in {0}, and its archives are added to where they "
+                            "are; give --out {0}",
+                            Printable(given.front())));
+  }
   if (films.empty()) {
     throw Error(ErrorKind::kUsage, "there are no films in " + Printable(given.front()) +
                                        (given.size() > 1 ? " or the other folders" : ""));

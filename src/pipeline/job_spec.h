@@ -39,6 +39,8 @@ struct JobSpec {
            stages.contains(kLinkStage);
   }
 
+  bool Replays() const { return AsksModels() && reasoner.servers().begin()->second.replay(); }
+
   bool AsksModels() const {
     return !reasoner.servers().empty() &&
            (stages.contains(kDescribeStage) || stages.contains(kNarrateStage));

@@ -31,7 +31,7 @@ void Phase::Finish(const Unit& unit, const Outcome& outcome) {
   ++report_.units_run[std::string(Unit::descriptor()->FindFieldByNumber(unit.kind_case())->name())];
   if (outcome.has_failure() && !HasEnded(unit.item())) Fail(unit.item(), outcome.failure());
   if (!HasEnded(unit.item())) Continue(unit, outcome);
-  Release(unit);
+  Release(unit, outcome);
 }
 
 void Phase::Tick() {

@@ -51,7 +51,7 @@ class Phase : public Scheduler {
   virtual void Continue(const Unit& unit, const Outcome& outcome) = 0;
 
   // Called last for every unit that finishes, whatever became of its item.
-  virtual void Release(const Unit& /*unit*/) {}
+  virtual void Release(const Unit& /*unit*/, const Outcome& /*outcome*/) {}
 
   std::string noun_;
   double whole_;

@@ -26,7 +26,7 @@ Spending::Spending(JobSpec& spec) : asks_(spec.AsksModels()) {
   Treasury& treasury = treasury_.emplace(journal, spec.budget_usd);
   if (!asks_) return;
   const std::filesystem::path limits = RepliesFolder(spec.archives) / "servers.json";
-  if (spec.estimate || spec.reasoner.servers().begin()->second.replay()) {
+  if (spec.estimate || spec.Replays()) {
     RecallLimits(spec.reasoner, limits);
     return;
   }

@@ -101,6 +101,8 @@ class Story {
   }
 
   void Write() {
+    if (std::ranges::count(memory_.shots(), Narration::MODEL, &Shot::author) == 0)
+      memory_.mutable_narration()->clear_described_by();
     if (std::ranges::count(memory_.events(), Narration::MODEL, &Event::author) == 0)
       memory_.mutable_narration()->clear_narrated_by();
     WriteArchive(path_, memory_, [this](int key_frame) { return archive_.ReadJpeg(key_frame); });
@@ -166,7 +168,7 @@ Outcome RunDescribe(const StoryUnit& unit, const Checkpoint& checkpoint, const P
       DescribeShots(std::move(story.memory()), {unit.shots().first(), unit.shots().count()},
                     {*model, unit.reasoner(), checkpoint}, story.Pictures());
   WriteResult(UnitFolder(unit) / std::to_string(unit.shots().first()), result);
-  outcome.set_range_done(true);
+  outcome.set_range_done(std::ranges::count(result.shots(), Narration::MODEL, &Shot::author) > 0);
   return outcome;
 }
 
@@ -179,6 +181,7 @@ Outcome RunNarrate(const StoryUnit& unit, const Checkpoint& checkpoint, const Pu
     AddDescriptions(results, story.memory());
     RequireSomeSummary(story.memory());
     story.Sign(kDescribeStage);
+    story.Write();  // Whatever becomes of the rest.
   }
   if (unit.narrates()) {
     ReplyCache cache(RepliesOf(unit));
@@ -186,8 +189,8 @@ Outcome RunNarrate(const StoryUnit& unit, const Checkpoint& checkpoint, const Pu
                                   std::string(kNarrateStage));
     Narrate({*model, unit.reasoner(), checkpoint}, story.memory());
     story.Sign(kNarrateStage);
+    story.Write();
   }
-  story.Write();
   RemoveTree(UnitFolder(unit));
   MergeReplies(RepliesOf(unit));
   return ArchivedOutcome(story.memory(), /*kept=*/false);

@@ -11,7 +11,8 @@ class Outcome;
 class StoryUnit;
 
 // Without shots it gives `untold`, or `archived` if the archive has all that the job asks for. With
-// them, it leaves their summaries in a file for RunNarrate.
+// them, it leaves their summaries in a file for RunNarrate, and `range_done` is false if the model
+// wrote none.
 Outcome RunDescribe(const StoryUnit& unit, const Checkpoint& checkpoint, const Purse& purse);
 
 // Writes the archive, and removes those files.

@@ -52,22 +52,45 @@ HitPassage PassageOf(const FilmText& film, const Match& match) {
   return passage;
 }
 
-SearchHit HitOf(const Question& question, std::span<const Match* const> group) {
+std::vector<std::string> WordsIn(const Question& question, const Match& match) {
+  std::vector<std::string> words;
+  for (const QueryTerm& term : question.words.terms) {
+    bool has = false;
+    for (uint32_t entry = match.entry; entry <= match.last_entry; ++entry)
+      has |= Has(term.PostingsIn(question.films[match.film]->text), entry);
+    if (has && std::ranges::count(words, term.typed) == 0) words.push_back(term.typed);
+  }
+  return words;
+}
+
+// A translation can outscore its line by mere brevity. It leads only if it has more of the words.
+void LeadWithOriginal(const Question& question, std::vector<const Match*>& group) {
+  const FilmText& film = question.films[group.front()->film]->text;
+  const auto is_original = [&](const Match* match) {
+    return film.entries[match->entry].kind == HitKind::kLine &&
+           film.entries[match->entry].track < 0;
+  };
+  const auto original = std::ranges::find_if(group, is_original);
+  if (film.entries[group.front()->entry].kind != HitKind::kLine || original == group.end()) return;
+  if (WordsIn(question, **original).size() >= WordsIn(question, *group.front()).size())
+    std::rotate(group.begin(), original, original + 1);
+}
+
+SearchHit HitOf(const Question& question, std::vector<const Match*> group) {
+  const float score = group.front()->score;
+  LeadWithOriginal(question, group);
   const Match& head = *group.front();
   const IndexedFilm& film = *question.films[head.film];
   SearchHit hit;
   static_cast<HitPassage&>(hit) = PassageOf(film.text, head);
   hit.film = film.id;
-  hit.score = head.score;
-  for (const QueryTerm& term : question.words.terms) {
-    bool has = false;
-    for (uint32_t entry = head.entry; entry <= head.last_entry; ++entry)
-      has |= Has(term.PostingsIn(film.text), entry);
-    if (has && std::ranges::count(hit.words, term.typed) == 0) hit.words.push_back(term.typed);
-  }
+  hit.score = score;
+  hit.words = WordsIn(question, head);
+  hit.translated = hit.kind == HitKind::kLine && film.text.entries[head.entry].track >= 0;
   if (head.meaning > question.meaning.threshold / 2) hit.meaning = head.meaning;
   if (head.picture > question.picture.threshold / 2) hit.picture = head.picture;
-  for (const Match* match : group.subspan(1)) hit.also.push_back(PassageOf(film.text, *match));
+  for (const Match* match : std::span(group).subspan(1))
+    hit.also.push_back(PassageOf(film.text, *match));
   return hit;
 }
 

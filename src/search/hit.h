@@ -36,6 +36,8 @@ struct HitPassage {
 
 struct SearchHit : HitPassage {
   std::string film;
+  // It is from subtitles other than the dialogue's.
+  bool translated = false;
   // Orders the hits of one query, and is no probability.
   float score = 0;
   // The query's words and names that it has, as they were typed.

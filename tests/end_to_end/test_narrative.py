@@ -131,6 +131,13 @@ def test_a_bad_reply_is_never_stored_and_only_that_shot_is_asked_again(untold, l
     assert authors(inspect(untold / "drama.h5")) == {"model"}
 
 
+def test_a_model_that_blocks_everything_gets_no_credit(untold, llm):
+    llm.answer = lambda call: Blocked
+    assert "told by" not in tell(untold, *llm.options()).stdout
+    memory = inspect(untold / "drama.h5")
+    assert authors(memory) == {"blocked"} and not any(memory["narration"].values())
+
+
 def test_a_useless_model_fails_the_film_and_leaves_its_archive(untold, llm):
     before = archive_data(untold / "drama.h5")
     llm.answer = lambda call: {"shot_list": [2]}

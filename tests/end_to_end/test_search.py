@@ -119,3 +119,14 @@ def test_bad_usage(archives, words, message):
 def test_a_folder_without_archives_is_bad_usage(tmp_path):
     assert "no archives" in cineloom("search", tmp_path, "cake", code=2).stderr
     assert "not a folder" in cineloom("search", tmp_path / "none", "cake", code=2).stderr
+
+
+def test_a_translation_leads_only_by_its_own_words_and_is_marked(shared, tmp_path):
+    source = shared / "footage/tears-of-steel"
+    ffmpeg("-f", "lavfi", "-i", "color=red:64x48:2:60", tmp_path / "bridge.mp4")
+    for language in ["en", "nl", "zh"]:
+        (tmp_path / f"bridge.{language}.srt").symlink_to(source / f"tears-of-steel.{language}.srt")
+    archives = tmp_path / "archives"
+    cineloom("analyze", tmp_path / "bridge.mp4", "--out", archives, "--profile", "fast")
+    assert {hit["language"] for hit in search(archives, "Celia", "--kind", "line")} == {"en"}
+    assert "(zh subtitles)" in cineloom("search", archives, "机器", "--kind", "line").stdout

@@ -69,6 +69,16 @@ def test_a_long_film_fits_a_small_context(feature, archives, llm):
     assert re.match(r"Events 1 to \d+", story) and f" {len(memory['events'])}," in story
 
 
+def test_a_useless_model_is_given_up_early(feature, archives, llm):
+    shutil.copytree(feature, archives)
+    for number in range(5):
+        (archives / f"sequel{number}.h5").symlink_to("feature.h5")
+    llm.answer = lambda call: "Sorry."
+    done = cineloom(*telling(archives, *llm.options()), code=1)
+    assert "6 failed" in done.stdout and "was not asked" in done.stdout
+    assert len(llm.calls) < 300  # Of 1,400 that a good model would get, before any retry.
+
+
 def test_a_killed_job_asks_again_only_for_what_was_in_flight(untold, llm, tmp_path):
     reference = shutil.copytree(untold, tmp_path / "reference")
     command = telling(untold, *llm.options(in_flight=2))

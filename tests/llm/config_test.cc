@@ -90,6 +90,9 @@ TEST_F(ConfigTest, PricesGoWithTheModel) {
   EXPECT_EQ(Describer("gemini", "", flash.model()).options(), flash.options());
   EXPECT_THAT(ErrorFrom([&] { RequirePrices(Choose("gemini", "", "gemini-99")); }),
               HasSubstr("prices of gemini-99"));
+  EXPECT_THAT(
+      ErrorFrom([&] { RequirePrices(Choose("gemini", "http://127.0.0.1:9", "gemini-99")); }),
+      HasSubstr("prices of gemini-99"));
   EXPECT_NO_THROW(RequirePrices(Choose("local")));
 }
 
