@@ -8,6 +8,14 @@ function(cineloom_compile_options target)
   target_compile_definitions(${target} PRIVATE _GLIBCXX_CHRONO_IO_H)
 endfunction()
 
+# Headers are most of a file's cost, for the compiler and for clang-tidy alike, so a target's files
+# are compiled a dozen at a time. Names in their unnamed namespaces must therefore differ.
+function(cineloom_compile_together target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  # GCC takes a source that a batch includes for a header, which others might include too.
+  target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+endfunction()
+
 # cineloom_layer(NAME [USES layer...] [LINKS library...])
 # Makes the library cineloom_NAME from src/NAME/*.cc. A layer may use only layers declared before it.
 function(cineloom_layer name)
@@ -16,6 +24,7 @@ function(cineloom_layer name)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(cineloom_${name} STATIC ${sources})
   cineloom_compile_options(cineloom_${name})
+  cineloom_compile_together(cineloom_${name})
   target_include_directories(cineloom_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   foreach(layer IN LISTS arg_USES)
     if(NOT TARGET cineloom_${layer})

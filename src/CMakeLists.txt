@@ -11,6 +11,8 @@ cineloom_layer(archive USES base schema text LINKS HighFive::HighFive)
 cineloom_layer(net USES base text LINKS CURL::libcurl OpenSSL::Crypto)
 cineloom_layer(weights USES base schema text net LINKS yaml-cpp::yaml-cpp)
 cineloom_layer(compute USES base LINKS hwy::hwy)
+# Highway has each file include itself, once for every instruction set.
+set_target_properties(cineloom_compute PROPERTIES UNITY_BUILD OFF)
 cineloom_layer(networks USES base schema compute LINKS onnxruntime::onnxruntime PkgConfig::fftw
   PkgConfig::sentencepiece ICU::uc yaml-cpp::yaml-cpp)
 cineloom_layer(subtitles USES base schema text)

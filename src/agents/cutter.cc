@@ -86,7 +86,7 @@ double CutCost(const FilmIndex& film, int64_t ticks) {
 }
 
 // The best stretch of that length within `outer`: it should hold `inner` and have clean ends.
-Span Place(const FilmIndex& film, Span inner, Span outer, int64_t length) {
+Span PlaceWithin(const FilmIndex& film, Span inner, Span outer, int64_t length) {
   const int64_t centred = inner.start - std::max<int64_t>(0, length - inner.Length()) / 2;
   std::vector<int64_t> edges = {inner.start, inner.end};
   const Span near{inner.end - length, inner.start + length};
@@ -174,7 +174,7 @@ void Cutter::Resize(Passage& passage, double seconds, Rounding rounding) {
   while (levels[level].Length() < length) ++level;
   // Trimming may shift within all that is shown, to find clean ends.
   const Span outer = levels[std::max<size_t>(level, 2)];
-  Span span = Place(film, levels[level == 0 ? 0 : level - 1], outer, length);
+  Span span = PlaceWithin(film, levels[level == 0 ? 0 : level - 1], outer, length);
   span.start = Snap(film, span.start);
   span.end = std::min(outer.end, Snap(film, span.start + length, rounding));
   passage.Show(Snap(film, DropSlivers(film, Snap(film, span))));

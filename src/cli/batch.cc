@@ -20,7 +20,6 @@
 namespace cineloom {
 namespace {
 
-constexpr int kMostThreads = 1024;
 constexpr int kMostRanks = 65536;
 
 void CheckDevice(const CommandLine& line) {

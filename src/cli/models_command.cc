@@ -27,7 +27,7 @@ std::string StateOf(const KnownModel& known, const Finding& finding) {
   return known.OnHub() ? "not fetched" : "absent";
 }
 
-Json Describe(const KnownModel& known, const Finding& finding) {
+Json ModelToJson(const KnownModel& known, const Finding& finding) {
   const WeightFile& file = known.files.front();
   int64_t bytes = 0;
   for (const WeightFile& each : known.files) bytes += each.size;
@@ -75,7 +75,7 @@ void Print(const std::vector<const KnownModel*>& known_models, const Shelf& shel
   if (format == Format::kPaths) return PrintPaths(known_models, shelf);
   Json models = Json::array();
   for (const KnownModel* known : known_models) {
-    models.push_back(Describe(*known, shelf.Find(*known)));
+    models.push_back(ModelToJson(*known, shelf.Find(*known)));
   }
   if (format == Format::kJson) {
     std::cout << Json({{"models", models}}).dump(2) << "\n";

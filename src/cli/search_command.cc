@@ -25,7 +25,6 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr int kMostHits = 10'000;
-constexpr int kMostThreads = 1024;
 constexpr size_t kExcerptBytes = 280;
 
 std::vector<HitKind> ReadKinds(const CommandLine& line) {

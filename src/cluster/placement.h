@@ -2,6 +2,9 @@
 
 namespace cineloom {
 
+// The most that --threads may ask for.
+inline constexpr int kMostThreads = 1024;
+
 // Where a launcher (mpirun or srun) says that this process stands. Reading it needs no MPI.
 struct Placement {
   bool launched = false;

@@ -13,7 +13,7 @@ namespace {
 
 using Words = std::initializer_list<std::string_view>;
 
-constexpr std::string_view kGaps = " ._-";
+constexpr std::string_view kEpisodeGaps = " ._-";
 
 bool TakeOneOf(std::string_view& text, Words words) {
   return std::ranges::any_of(words, [&](std::string_view word) { return TakePrefix(text, word); });
@@ -59,7 +59,7 @@ std::optional<int> TakeLabelled(std::string_view& text, Words words, std::string
                                 size_t min_digits) {
   std::string_view ahead = text;
   if (TakeOneOf(ahead, words)) {
-    TakeAnyOf(ahead, kGaps);
+    TakeAnyOf(ahead, kEpisodeGaps);
     min_digits = 1;
   } else if (!TakePrefix(ahead, letter)) {
     return std::nullopt;

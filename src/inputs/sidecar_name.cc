@@ -10,7 +10,7 @@
 namespace cineloom {
 namespace {
 
-constexpr std::string_view kGaps = "._- []()&+,";
+constexpr std::string_view kTagGaps = "._- []()&+,";
 
 bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, word) > 0;
@@ -47,9 +47,9 @@ void ReadWord(std::string_view word, SidecarTags& tags) {
 
 SidecarTags ParseSidecarTags(std::string_view text) {
   SidecarTags tags;
-  for (TakeAnyOf(text, kGaps); !text.empty(); TakeAnyOf(text, kGaps)) {
+  for (TakeAnyOf(text, kTagGaps); !text.empty(); TakeAnyOf(text, kTagGaps)) {
     const std::string_view word =
-        TakeWhile(text, [](char byte) { return kGaps.find(byte) == std::string_view::npos; });
+        TakeWhile(text, [](char byte) { return kTagGaps.find(byte) == std::string_view::npos; });
     ReadWord(AsciiLower(word), tags);
   }
   return tags;

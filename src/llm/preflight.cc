@@ -43,7 +43,7 @@ void Apply(const Report& report, Server& server) {
   if (report.blind) server.set_pictures_per_request(0);
 }
 
-[[noreturn]] void Fail(const std::string& message) { throw Error(ErrorKind::kUsage, message); }
+[[noreturn]] void FailCheck(const std::string& message) { throw Error(ErrorKind::kUsage, message); }
 
 // Learns what it can from requests that cost nothing, and only then pays for one.
 class Examiner {
@@ -56,7 +56,7 @@ class Examiner {
     try {
       if (!(server_.api() == Server::GEMINI ? ConfirmGemini() : ConfirmCompatible())) Chat();
     } catch (const HttpError& error) {
-      Fail(
+      FailCheck(
           fmt::format("{}; {}", error.what(),
                       IsLoopback(server_.url())
                           ? "start the model server (tools/serve-llm runs one), or check its URL"
@@ -85,10 +85,10 @@ class Examiner {
       // OpenAI's restricted keys may chat, and yet not list the models.
       if (denied && refusal.kind == Exchange::Kind::kBroken &&
           refusal.clues.find("scopes") == std::string::npos) {
-        Fail(refusal.cause);
+        FailCheck(refusal.cause);
       }
       if (reply.status != 503 || refusal.clues.find("loading") == std::string::npos) return reply;
-      if (SteadySeconds() > start + kLongestLoadSeconds) Fail(refusal.cause);
+      if (SteadySeconds() > start + kLongestLoadSeconds) FailCheck(refusal.cause);
       if (!told) Log(fmt::format("waiting for {} to load its model", HostOf(server_.url())));
       Pause(0.25);
     }
@@ -120,8 +120,8 @@ class Examiner {
     }
     if (report_.model.empty()) {
       if (served_.size() != 1) {
-        Fail(fmt::format("say which model of {} to use, with --llm-model{}", HostOf(server_.url()),
-                         Served()));
+        FailCheck(fmt::format("say which model of {} to use, with --llm-model{}",
+                              HostOf(server_.url()), Served()));
       }
       report_.model = served_.front();
     }
@@ -209,7 +209,7 @@ class Examiner {
     try {
       courier.Deliver(prompt, [](const Reply& /*reply*/) {});
     } catch (const Error& error) {
-      if (error.kind() != ErrorKind::kStopped) Fail(error.what() + Served());
+      if (error.kind() != ErrorKind::kStopped) FailCheck(error.what() + Served());
       if (const auto& halt = treasury_.halt()) throw Error(ErrorKind::kStopped, halt->text);
       throw;
     }
@@ -301,7 +301,7 @@ std::vector<std::string> CheckServers(Reasoner& reasoner, const fs::path& limits
     if (!examined) fresh.push_back({server.name(), server.model(), HostOf(server.url()), report});
     const bool needs_sight = agent.shows_pictures && server.pictures_per_request() > 0;
     Apply(report, server);
-    if (report.blind && needs_sight) Fail(NoVisionMessage(server));
+    if (report.blind && needs_sight) FailCheck(NoVisionMessage(server));
     if (!examined && report.context_tokens > 0 && report.context_tokens < server.context_tokens()) {
       notes.push_back(fmt::format("context_tokens is {}, but {} reports only {}",
                                   server.context_tokens(), ServerLabel(server),

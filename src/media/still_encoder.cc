@@ -10,7 +10,7 @@
 namespace cineloom {
 namespace {
 
-constexpr std::string_view kFailure = "cannot encode a JPEG picture";
+constexpr std::string_view kJpegFailure = "cannot encode a JPEG picture";
 constexpr int kQuality = 5 * FF_QP2LAMBDA;
 
 }  // namespace
@@ -40,7 +40,7 @@ StillEncoder::StillEncoder(const Film& film, const Media& media, int longest_sid
   encoder->thread_count = 1;
   encoder->flags |= AV_CODEC_FLAG_QSCALE | AV_CODEC_FLAG_BITEXACT;
   encoder->global_quality = kQuality;
-  CheckAv(avcodec_open2(encoder.get(), codec, nullptr), kFailure);
+  CheckAv(avcodec_open2(encoder.get(), codec, nullptr), kJpegFailure);
   state_ = std::make_unique<State>(PictureFitter(film, media, canvas), std::move(encoder));
 }
 
@@ -51,8 +51,8 @@ std::string StillEncoder::Encode(const Picture& picture) {
   frame->quality = kQuality;
   frame->pts = state_->count++;
   const PacketPtr packet = NewPacket();
-  CheckAv(avcodec_send_frame(state_->encoder.get(), frame.get()), kFailure);
-  CheckAv(avcodec_receive_packet(state_->encoder.get(), packet.get()), kFailure);
+  CheckAv(avcodec_send_frame(state_->encoder.get(), frame.get()), kJpegFailure);
+  CheckAv(avcodec_receive_packet(state_->encoder.get(), packet.get()), kJpegFailure);
   return {packet->data, packet->data + packet->size};
 }
 

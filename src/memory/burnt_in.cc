@@ -12,7 +12,7 @@
 namespace cineloom {
 namespace {
 
-using Tracks = std::array<BurntInTrack, 2>;
+using CuesByLanguage = std::array<BurntInTrack, 2>;
 // Whether a row of a block belongs to the second track.
 using Parting = std::function<bool(const TextBlock&, size_t row)>;
 
@@ -28,8 +28,8 @@ std::string LanguageOf(const std::vector<Cue>& cues) {
   return GuessLanguage(text);
 }
 
-Tracks Part(const std::vector<TextBlock>& blocks, const Parting& is_second) {
-  Tracks tracks;
+CuesByLanguage Part(const std::vector<TextBlock>& blocks, const Parting& is_second) {
+  CuesByLanguage tracks;
   for (const TextBlock& block : blocks) {
     std::array<std::string, 2> texts;
     for (size_t row = 0; row < block.rows.size(); ++row)
@@ -47,7 +47,7 @@ Tracks Part(const std::vector<TextBlock>& blocks, const Parting& is_second) {
 }
 
 // Whether the tracks say the same twice, rather than taking turns or sharing one sentence.
-bool RunInParallel(const Tracks& tracks) {
+bool RunInParallel(const CuesByLanguage& tracks) {
   const std::vector<Cue>& others = tracks[1].cues;
   size_t together = 0;
   auto other = others.begin();
@@ -64,12 +64,12 @@ std::vector<BurntInTrack> MergeBurntInText(const Memory& memory) {
   const std::vector<TextBlock> blocks = KeepSubtitles(GroupRows(PassingRows(memory)), memory);
   if (blocks.empty()) return {};
 
-  const Tracks by_script = Part(blocks, [](const TextBlock& block, size_t row) {
+  const CuesByLanguage by_script = Part(blocks, [](const TextBlock& block, size_t row) {
     return !HasEastAsianText(block.rows[row].text);
   });
   if (RunInParallel(by_script)) return {by_script.begin(), by_script.end()};
 
-  const Tracks by_half =
+  const CuesByLanguage by_half =
       Part(blocks, [](const TextBlock& block, size_t row) { return 2 * row >= block.rows.size(); });
   const auto& [upper, lower] = by_half;
   if (RunInParallel(by_half) && !upper.language.empty() && !lower.language.empty() &&

@@ -10,7 +10,7 @@ namespace cineloom {
 namespace {
 
 // What scores less is often no person, and its embedding may resemble anybody's.
-constexpr float kCredibleScore = 0.6F;
+constexpr float kCredibleBodyScore = 0.6F;
 
 auto InShots(std::vector<PersonTrack>& tracks, int first, int count) {
   return std::span(std::ranges::lower_bound(tracks, first, {}, &PersonTrack::shot),
@@ -59,7 +59,7 @@ void MatchWithin(const Event& event, const Memory& memory, Tracks& tracks) {
     anchors.emplace_back(&body, others);
   }
   for (PersonTrack& body : bodies) {
-    if (body.character >= 0 || body.score < kCredibleScore) continue;
+    if (body.character >= 0 || body.score < kCredibleBodyScore) continue;
     BestMatch best;
     for (const auto& [anchor, others] : anchors) {
       const float similarity = Similarity(body.print, anchor->print);

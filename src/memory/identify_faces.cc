@@ -17,7 +17,7 @@ constexpr float kCredibleScore = 0.85F;
 constexpr float kDoubtfulScore = 0.75F;
 constexpr int64_t kLeastSeconds = 1;
 
-struct Group {
+struct FaceGroup {
   std::vector<int> tracks;
   Embedding print;
   float weight = 0;
@@ -34,7 +34,7 @@ class Identifier {
         threshold_(memory.observed().likeness().face()) {}
 
   void Run() {
-    std::vector<Group> groups;
+    std::vector<FaceGroup> groups;
     for (int track = 0; track < std::ssize(faces_); ++track) {
       if (faces_[track].weight > 0 && IsCredible(track))
         groups.push_back({{track}, faces_[track].print, faces_[track].weight});
@@ -42,9 +42,9 @@ class Identifier {
     // Names are given to whole groups, so that one false match cannot name a stranger's every
     // track.
     groups = Join(groups);
-    for (Group& group : groups) group.character = NameOf(group);
+    for (FaceGroup& group : groups) group.character = NameOf(group);
     // A mean is less noisy than its tracks, so a second round joins profiles to frontal views.
-    for (Group& group : Join(groups)) {
+    for (FaceGroup& group : Join(groups)) {
       if (group.character < 0 && IsSurelyAPerson(group)) {
         group.character = memory_.characters_size();
         memory_.add_characters()->set_origin(Character::FOUND);
@@ -67,15 +67,15 @@ class Identifier {
   bool IsCredible(int track) const {
     return faces_[track].score >= kCredibleScore || !body_ticks_[track].empty();
   }
-  std::vector<Group> Join(const std::vector<Group>& parts) const {
+  std::vector<FaceGroup> Join(const std::vector<FaceGroup>& parts) const {
     std::vector<ClusterItem> items;
     items.reserve(parts.size());
-    for (const Group& part : parts) items.push_back({part.print, part.weight, part.character});
-    std::vector<Group> groups;
+    for (const FaceGroup& part : parts) items.push_back({part.print, part.weight, part.character});
+    std::vector<FaceGroup> groups;
     for (const std::vector<int>& members : Cluster(items, threshold_)) {
-      Group& group = groups.emplace_back();
+      FaceGroup& group = groups.emplace_back();
       for (const int member : members) {
-        const Group& part = parts[member];
+        const FaceGroup& part = parts[member];
         group.tracks.insert(group.tracks.end(), part.tracks.begin(), part.tracks.end());
         Accumulate(part.print, part.weight, group.print);
         group.weight += part.weight;
@@ -105,7 +105,7 @@ class Identifier {
     return best.Sure(threshold_);
   }
 
-  int NameOf(const Group& group) const {
+  int NameOf(const FaceGroup& group) const {
     if (const int character = Match(group.print); character >= 0) return character;
     std::map<int, float> votes;
     for (const int track : group.tracks) votes[AnchorOf(faces_[track])] += faces_[track].weight;
@@ -117,7 +117,7 @@ class Identifier {
   }
 
   // Both detectors now and then take an animal for a person, but neither does so steadily.
-  bool IsSurelyAPerson(const Group& group) const {
+  bool IsSurelyAPerson(const FaceGroup& group) const {
     const int64_t second = memory_.film().ticks_per_second();
     int64_t ticks = 0;
     std::vector<float> scores;

@@ -63,7 +63,7 @@ Json FilmToJson(const Memory& memory) {
           {"audio", audio}};
 }
 
-Json Rows(const google::protobuf::RepeatedField<int32_t>& rows) {
+Json RowsToJson(const google::protobuf::RepeatedField<int32_t>& rows) {
   return std::vector<int>(rows.begin(), rows.end());
 }
 
@@ -117,7 +117,7 @@ Json ActsToJson(const Memory& memory) {
             {"author", AuthorToJson(act.author())},
             {"first_event", act.first_event()},
             {"event_count", act.event_count()},
-            {"events", Rows(act.events())}};
+            {"events", RowsToJson(act.events())}};
   });
 }
 
@@ -128,7 +128,7 @@ Json StatementsToJson(const Memory& memory, Statement::Kind kind, int character)
     Json& json = list.emplace_back();
     if (one.other() >= 0) json["with"] = memory.characters(one.other()).name();
     json["text"] = Spell(memory, one.text());
-    json["events"] = Rows(one.events());
+    json["events"] = RowsToJson(one.events());
     json["author"] = AuthorToJson(one.author());
   }
   return list;
@@ -174,7 +174,7 @@ Json MemoryToJson(const Memory& memory) {
     json["participants"] = Names(memory, event.participants());
     json["first_shot"] = event.first_shot();
     json["shot_count"] = event.shot_count();
-    json["key_shots"] = Rows(event.key_shots());
+    json["key_shots"] = RowsToJson(event.key_shots());
     return json;
   };
   const auto track_to_json = [&](const Track& track, size_t index) -> Json {

@@ -9,8 +9,8 @@
 namespace cineloom {
 namespace {
 
-void AddTrack(Track::Origin origin, std::string_view source, const std::string& language,
-              std::vector<Cue> cues, Memory& memory) {
+void AddSensedTrack(Track::Origin origin, std::string_view source, const std::string& language,
+                    std::vector<Cue> cues, Memory& memory) {
   for (Cue& cue : cues) {
     cue.set_track(memory.tracks_size());
     *memory.add_cues() = std::move(cue);
@@ -21,8 +21,8 @@ void AddTrack(Track::Origin origin, std::string_view source, const std::string& 
   track.set_language(language);
 }
 
-template <typename Rows>
-int64_t LengthOf(const Rows& rows) {
+template <typename Texts>
+int64_t TotalLength(const Texts& rows) {
   int64_t ticks = 0;
   for (const auto& row : rows) ticks += row.end_ticks() - row.start_ticks();
   return ticks;
@@ -33,8 +33,8 @@ int64_t LengthOf(const Rows& rows) {
 std::optional<int> AddSensedText(Memory& memory) {
   int64_t burnt_in_ticks = 0;
   for (BurntInTrack& track : MergeBurntInText(memory)) {
-    burnt_in_ticks = std::max(burnt_in_ticks, LengthOf(track.cues));
-    AddTrack(Track::PICTURE, "burnt-in text", track.language, std::move(track.cues), memory);
+    burnt_in_ticks = std::max(burnt_in_ticks, TotalLength(track.cues));
+    AddSensedTrack(Track::PICTURE, "burnt-in text", track.language, std::move(track.cues), memory);
   }
   const auto& transcript = memory.observed().transcript();
   if (transcript.empty()) return std::nullopt;
@@ -49,9 +49,9 @@ std::optional<int> AddSensedText(Memory& memory) {
   }
   const auto usual =
       std::ranges::max_element(languages, {}, &std::pair<const std::string, int>::second);
-  AddTrack(Track::SPEECH, "speech to text", usual->first, std::move(cues), memory);
+  AddSensedTrack(Track::SPEECH, "speech to text", usual->first, std::move(cues), memory);
   // Subtitles are more exact, unless they are only for the few lines in a foreign language.
-  if (2 * burnt_in_ticks >= LengthOf(transcript)) return std::nullopt;
+  if (2 * burnt_in_ticks >= TotalLength(transcript)) return std::nullopt;
   return memory.tracks_size() - 1;
 }
 

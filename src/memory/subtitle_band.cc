@@ -65,7 +65,7 @@ bool IsSpoken(const TextBlock& block, const Observed& observed) {
   return next != speech.end() && next->start_ticks() < block.end_ticks;
 }
 
-Traits TraitsOf(const TextBlock& block, const Memory& memory) {
+Traits TextTraitsOf(const TextBlock& block, const Memory& memory) {
   Traits traits{.block = &block, .spoken = IsSpoken(block, memory.observed())};
   const Box& box = block.box;
   const float aspect = AspectOf(memory);
@@ -211,7 +211,7 @@ std::vector<TextBlock> KeepSubtitles(std::vector<TextBlock> blocks, const Memory
   for (const TextBlock& block : blocks) {
     std::u32string key;
     for (const TextRow& row : block.rows) key += row.key;
-    all.push_back(TraitsOf(block, memory));
+    all.push_back(TextTraitsOf(block, memory));
     all.back().text_id = text_ids.emplace(key, text_ids.size()).first->second;
   }
   const std::optional<Band> band = FindBand(all, memory);

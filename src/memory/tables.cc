@@ -70,7 +70,7 @@ std::string CsvLine(const Json& cells) {
   return line + "\r\n";
 }
 
-Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json RowOrNull(int row) { return row < 0 ? Json() : Json(row); }
 
 // What `inspect --json` prints, with the other tables and the links between them.
@@ -167,7 +167,7 @@ class Rows {
       if (memory_.tracks(cue.track()).role() == Track::DIALOGUE) continue;
       Json row = json_["tracks"][cue.track()];
       Place(cue, row);
-      row["speaker"] = OrNull(cue.voice());
+      row["speaker"] = TextOrNull(cue.voice());
       row["text"] = cue.text();
       rows.push_back(std::move(row));
     }

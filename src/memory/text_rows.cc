@@ -19,7 +19,7 @@ constexpr float kLeastScore = 0.7F;
 constexpr double kLongestLapseSeconds = 0.3;
 constexpr double kLeastSeamSeconds = 0.2;
 // Two readings that are both this sure, and last this long, are believed where they differ.
-constexpr float kSureScore = 0.98F;
+constexpr float kSureTextScore = 0.98F;
 constexpr double kSureSeconds = 0.8;
 constexpr size_t kMostReadingsCompared = 8;
 
@@ -81,7 +81,7 @@ bool Continues(const Sighting& earlier, const Sighting& later) {
            std::max(earlier.key.size(), later.key.size());
   }
   const auto sure = [](const Sighting& sighting) {
-    return sighting.score >= kSureScore && sighting.Seconds() >= kSureSeconds;
+    return sighting.score >= kSureTextScore && sighting.Seconds() >= kSureSeconds;
   };
   // Sure readings may gain or lose a character, but seldom change one.
   if (sure(earlier) && sure(later) && earlier.key.size() == later.key.size()) return false;
@@ -138,7 +138,7 @@ std::vector<Sighting> SightingsOf(const Memory& memory) {
   return sightings;
 }
 
-std::vector<TextRow> Join(const std::vector<Sighting>& sightings) {
+std::vector<TextRow> JoinSightings(const std::vector<Sighting>& sightings) {
   std::vector<Chain> chains;
   std::vector<size_t> live;
   for (const Sighting& sighting : sightings) {
@@ -244,11 +244,11 @@ float AspectOf(const Memory& memory) {
 
 std::vector<TextRow> PassingRows(const Memory& memory) {
   std::vector<Sighting> sightings = SightingsOf(memory);
-  const std::vector<TextRow> fixtures = FindFixtures(Join(sightings), memory.film());
+  const std::vector<TextRow> fixtures = FindFixtures(JoinSightings(sightings), memory.film());
   for (Sighting& sighting : sightings) {
     for (const TextRow& fixture : fixtures) CutOff(fixture, sighting);
   }
-  std::vector<TextRow> rows = Join(sightings);
+  std::vector<TextRow> rows = JoinSightings(sightings);
   std::erase_if(rows, [&](const TextRow& row) {
     return IsClock(row) ||
            SecondsOf(memory.film(), row.end_ticks - row.start_ticks) > LongestStaySeconds(row) ||

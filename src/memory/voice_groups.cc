@@ -11,7 +11,7 @@ namespace {
 // Long lines are surer, but one speech must not outvote a whole scene.
 float WeightOf(const HeardLine& line) { return std::clamp(line.seconds, 0.1F, 5.0F); }
 
-Voice VoiceOf(std::vector<int> members, const std::vector<HeardLine>& lines) {
+Voice VoiceOfGroup(std::vector<int> members, const std::vector<HeardLine>& lines) {
   Voice voice{std::move(members), 0, {}};
   std::ranges::sort(voice.lines);
   for (const int line : voice.lines) {
@@ -100,7 +100,7 @@ std::vector<Voice> SettleVoices(const std::vector<HeardLine>& lines,
   std::vector<float> weights;
   std::vector<float> centres;
   for (const std::vector<int>& group : groups) {
-    const Embedding centre = VoiceOf(group, lines).print;
+    const Embedding centre = VoiceOfGroup(group, lines).print;
     centres.insert(centres.end(), centre.begin(), centre.end());
     for (const int line : group) {
       members.push_back(line);
@@ -115,7 +115,7 @@ std::vector<Voice> SettleVoices(const std::vector<HeardLine>& lines,
   for (size_t i = 0; i < members.size(); ++i) settled[clusters.members[i]].push_back(members[i]);
   std::vector<Voice> voices;
   voices.reserve(settled.size());
-  for (std::vector<int>& group : settled) voices.push_back(VoiceOf(std::move(group), lines));
+  for (std::vector<int>& group : settled) voices.push_back(VoiceOfGroup(std::move(group), lines));
   return voices;
 }
 

@@ -17,7 +17,7 @@
 namespace cineloom {
 namespace {
 
-constexpr int kSummaryWords = 35;
+constexpr int kShotWords = 35;
 constexpr int kLinesOfAnEarlierShot = 4;
 constexpr size_t kLongestNoteBytes = 600;
 
@@ -96,7 +96,7 @@ Question ShotQuestions::About(Batch batch, Detail detail) const {
   text += "SHOTS TO DESCRIBE\n";
   std::vector<std::pair<std::string, Form>> fields;
   for (int row = batch.first; row < batch.end(); ++row) {
-    fields.emplace_back(Key(row), TextForm(kSummaryWords));
+    fields.emplace_back(Key(row), TextForm(kShotWords));
     text += EvidenceOf(row, detail.lines);
     const int pictures = std::min(detail.pictures, server.pictures_per_request());
     for (const int frame : Sample(evidence_[row].key_frames, pictures)) {

@@ -15,7 +15,7 @@
 namespace cineloom {
 namespace {
 
-constexpr int kSummaryWords = 60;
+constexpr int kEventWords = 60;
 constexpr int kEventsToAQuestion = 6;
 
 std::string Key(int row) { return fmt::format("event_{}", row + 1); }
@@ -65,7 +65,7 @@ class EventTeller {
     std::vector<std::pair<std::string, Form>> fields;
     for (int row = batch.first; row < batch.end(); ++row) {
       fields.emplace_back(Key(row),
-                          ObjectForm({{"summary", TextForm(kSummaryWords)},
+                          ObjectForm({{"summary", TextForm(kEventWords)},
                                       {"key_shots", ListForm(RowForm(ShotsOf(row)), 1, 2, 3)}}));
     }
     return MakeQuestion("events", teller_.Prompt("events"), {{text, {}, {}}}, ObjectForm(fields),

@@ -17,7 +17,7 @@
 namespace cineloom {
 namespace {
 
-constexpr int kSummaryWords = 60;
+constexpr int kGroupWords = 60;
 constexpr int64_t kMostInAGroup = 12;
 constexpr size_t kShortestBytes = 200;
 
@@ -57,8 +57,8 @@ class Condenser {
   }
 
   Question About(Group group) const {
-    const Form form = ObjectForm({{"summary", TextForm(kSummaryWords)},
-                                  {"chief", ListForm(RowForm(RowsOf(group)), 1, 2, 3)}});
+    const Form form = ObjectForm(
+        {{"summary", TextForm(kGroupWords)}, {"chief", ListForm(RowForm(RowsOf(group)), 1, 2, 3)}});
     return MakeQuestion("paragraphs", teller_.Prompt("condense"),
                         {{PrintParagraphs(group), {}, {}}}, form, memory_);
   }

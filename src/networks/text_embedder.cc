@@ -24,7 +24,7 @@ std::vector<Port> InputsOf(const Model& model) {
 }
 
 // BERT may have a pooled output too, but its sentence embedding is the mean of the tokens.
-Port OutputOf(const Model& model) {
+Port TextOutputOf(const Model& model) {
   if (!HasPort(model, kMask)) return {"pooler_output", {1, model.dimensions()}};
   return {"", {1, kAnyLength, model.dimensions()}};
 }
@@ -36,7 +36,7 @@ struct TextEmbedder::State {
       : name(model.name()),
         dimensions(model.dimensions()),
         inputs(InputsOf(model)),
-        session(model, inputs, {OutputOf(model)}),
+        session(model, inputs, {TextOutputOf(model)}),
         tokenizer(model) {}
 
   std::string name;

@@ -19,7 +19,7 @@ namespace {
 
 using Pieces = sentencepiece::SentencePieceProcessor;
 
-const Pieces* Load(const Model& model) {
+const Pieces* LoadPieces(const Model& model) {
   static std::mutex mutex;
   // Never destroyed, as freeing 250,000 pieces would only delay the exit.
   static auto& loaded = *new std::map<std::string, std::unique_ptr<Pieces>>;
@@ -66,7 +66,7 @@ std::vector<int> SiglipIds(const Pieces& pieces, std::string_view text, size_t l
 
 }  // namespace
 
-Tokenizer::Tokenizer(const Model& model) : pieces_(Load(model)), limit_(model.tokens()) {
+Tokenizer::Tokenizer(const Model& model) : pieces_(LoadPieces(model)), limit_(model.tokens()) {
   if (model.tokens() < 2)
     throw Error(ErrorKind::kUsage, model.name() + " is no model of text, as it reads no tokens");
 }

@@ -11,7 +11,7 @@ namespace {
 constexpr double kLongestRadiusSeconds = 1.9;
 static_assert(2 * kLongestRadiusSeconds < FrameWindow::kReachSeconds);
 
-constexpr double kLeastDistance = 6;
+constexpr double kLeastDissolveDistance = 6;
 // A mismatch counts up to this, so a span that fails with it needs no motion search.
 constexpr double kHighestMismatch = 0.95;
 
@@ -59,7 +59,7 @@ std::optional<double> DissolveScore(const FrameWindow& window, int64_t middle, i
     return std::nullopt;
   }
   const double distance = window.Distance(first, last);
-  if (distance < kLeastDistance) return std::nullopt;
+  if (distance < kLeastDissolveDistance) return std::nullopt;
   const auto [share, residue] = window.Unmix(first, middle, last);
   // 0.25 for an even mixture of still pictures, and -0.5 for a picture unrelated to both.
   const double between = share * (1 - share) - residue;

@@ -69,7 +69,7 @@ std::optional<Step> MeasureSide(const FrameWindow& window, int64_t from, int64_t
 
 // Positive if `last` and `first` belong to different shots. The weights are a rounded logistic fit
 // to spliced sequences; see docs/shots.md.
-double CutScore(const FrameWindow& window, int64_t last, int64_t first) {
+double ScoreAsCut(const FrameWindow& window, int64_t last, int64_t first) {
   const Step step = Measure(window, last, first);
   const auto earlier = MeasureSide(window, last, last - first, step.distance / kRepeatRatio);
   const auto later = MeasureSide(window, first, first - last, step.distance / kRepeatRatio);
@@ -146,7 +146,7 @@ void HardCutFinder::Study(int64_t frame) {
   if (window_[frame].flash || IsBlend(window_, frame)) return;
   const int64_t last = std::max(std::exchange(last_clear_, frame), window_.begin());
   if (!IsCandidate(window_, last, frame)) return;
-  const double score = CutScore(window_, last, frame);
+  const double score = ScoreAsCut(window_, last, frame);
   if (score <= 0 || IsInterruption(window_, last, frame)) return;
 
   const int64_t cut = PlaceCut(window_, last, frame);

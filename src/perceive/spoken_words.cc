@@ -11,7 +11,7 @@
 namespace cineloom {
 namespace {
 
-struct Character {
+struct Letter {
   char32_t code = 0;
   // The tokens that hold its first and its last byte.
   int first_token = 0;
@@ -19,14 +19,14 @@ struct Character {
 };
 
 // Drops bytes that are not UTF-8.
-std::vector<Character> CharactersOf(const std::vector<HeardToken>& tokens) {
+std::vector<Letter> CharactersOf(const std::vector<HeardToken>& tokens) {
   std::string bytes;
   std::vector<int> token_of_byte;
   for (int i = 0; i < std::ssize(tokens); ++i) {
     bytes += tokens[i].text;
     token_of_byte.resize(bytes.size(), i);
   }
-  std::vector<Character> characters;
+  std::vector<Letter> characters;
   for (std::string_view rest = bytes; !rest.empty();) {
     const int first = token_of_byte[bytes.size() - rest.size()];
     const auto code = TakeCodePoint(rest);
@@ -36,7 +36,7 @@ std::vector<Character> CharactersOf(const std::vector<HeardToken>& tokens) {
   return characters;
 }
 
-void RemoveNotes(std::vector<Character>& characters) {
+void RemoveNotes(std::vector<Letter>& characters) {
   constexpr std::u32string_view kOpening = U"[(（【*♪♫";
   constexpr std::u32string_view kClosing = U"])）】*♪♫";
   for (auto at = characters.begin(); at != characters.end();) {
@@ -48,8 +48,7 @@ void RemoveNotes(std::vector<Character>& characters) {
       ++at;
       continue;
     }
-    const auto closing =
-        std::ranges::find(at + 1, characters.end(), kClosing[kind], &Character::code);
+    const auto closing = std::ranges::find(at + 1, characters.end(), kClosing[kind], &Letter::code);
     at = characters.erase(at, closing == characters.end() ? at + 1 : closing + 1);
   }
 }
@@ -93,13 +92,13 @@ std::vector<SpokenWord> WithoutLoneSigns(std::vector<SpokenWord> words) {
 }  // namespace
 
 std::vector<SpokenWord> WordsOf(const Hearing& hearing) {
-  std::vector<Character> characters = CharactersOf(hearing.tokens);
+  std::vector<Letter> characters = CharactersOf(hearing.tokens);
   RemoveNotes(characters);
   const bool unspaced = LacksSpaces(hearing.language);
 
   std::vector<SpokenWord> words;
   int counted = -1;
-  for (const Character& character : characters) {
+  for (const Letter& character : characters) {
     const bool letter = IsLetterOrDigit(character.code);
     const bool fresh_token = character.first_token > counted;
     if (words.empty() || character.code == U' ' ||

@@ -22,7 +22,7 @@ fs::path Resolved(const fs::path& path) {
   return error ? fs::absolute(path) : resolved;
 }
 
-class Search {
+class FilmSearch {
  public:
   void AddGiven(const fs::path& path) {
     const std::string extension = AsciiLower(path.extension().native());
@@ -85,7 +85,7 @@ class Search {
 }  // namespace
 
 std::vector<FoundFilm> FindFilms(const std::vector<fs::path>& given) {
-  Search search;
+  FilmSearch search;
   for (const fs::path& path : given) search.AddGiven(path);
   return search.Take();
 }

@@ -21,7 +21,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void Fail(const std::string& message) { throw Error(ErrorKind::kUsage, message); }
+[[noreturn]] void FailToName(const std::string& message) {
+  throw Error(ErrorKind::kUsage, message);
+}
 
 std::string Choices(std::vector<std::string> names) {
   constexpr size_t kMostShown = 20;
@@ -36,20 +38,21 @@ std::string Choices(std::vector<std::string> names) {
 // The path of a film or of its archive will do for its id.
 fs::path FindArchive(const fs::path& archives, const std::string& film) {
   if (!IsFolder(archives))
-    Fail(Printable(archives) + " is not a folder; give the one that `cineloom analyze` wrote to");
+    FailToName(Printable(archives) +
+               " is not a folder; give the one that `cineloom analyze` wrote to");
   const std::vector<std::string> ids = ArchiveCorpus(archives).FilmIds();
   for (const std::string& id : {film, fs::path(film).stem().native()}) {
     if (std::ranges::count(ids, id) > 0) return ArchivePath(archives, id);
   }
-  Fail(fmt::format("there is no film {} in {}; it has {}", QuoteValue(film), Printable(archives),
-                   Choices(ids)));
+  FailToName(fmt::format("there is no film {} in {}; it has {}", QuoteValue(film),
+                         Printable(archives), Choices(ids)));
 }
 
 [[noreturn]] void FailToFind(const std::string& name, const Memory& memory) {
   std::vector<std::string> names;
   for (const Character& character : memory.characters()) names.push_back(character.name());
-  Fail(fmt::format("{} has no character {}; it has {}", memory.film().id(), QuoteValue(name),
-                   Choices(names)));
+  FailToName(fmt::format("{} has no character {}; it has {}", memory.film().id(), QuoteValue(name),
+                         Choices(names)));
 }
 
 }  // namespace
@@ -57,7 +60,7 @@ fs::path FindArchive(const fs::path& archives, const std::string& film) {
 std::string NameCharacter(const fs::path& archives, const std::string& film,
                           const std::string& old_name, const std::string& new_name) {
   const std::string name = OneLine(new_name);
-  if (name.empty()) Fail("the new name is empty");
+  if (name.empty()) FailToName("the new name is empty");
   const fs::path path = FindArchive(archives, film);
   const OutputFolder lock(archives);
   const ArchiveReader archive(path);
@@ -69,7 +72,7 @@ std::string NameCharacter(const fs::path& archives, const std::string& film,
   const std::optional<int> into = FindCharacter(memory, name);
   // A label of the user's own could clash with those of a later analysis.
   if (!into && IsLabel(name)) {
-    Fail(
+    FailToName(
         fmt::format("nobody is {}, and only an analysis gives such labels; to take a name back, "
                     "remove its line from {} and analyse again",
                     QuoteValue(name), Printable(CorrectionsPath(path))));
@@ -80,7 +83,7 @@ std::string NameCharacter(const fs::path& archives, const std::string& film,
   if (!merges && (correction.from.name == name || IsLabel(name)))
     return correction.from.name + " has that name already";
   if (const std::optional<std::string> reason = ApplyCorrection(correction, memory))
-    Fail(fmt::format("cannot rename {}: {}", correction.from.name, *reason));
+    FailToName(fmt::format("cannot rename {}: {}", correction.from.name, *reason));
   NarrateExtractively(memory);  // A merge changes who takes part in what.
 
   // The record comes first: from it, the next analysis can mend the archive.

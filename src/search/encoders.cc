@@ -58,7 +58,7 @@ class TextModel {
   std::vector<float> blank_;
 };
 
-std::string KeyOf(const Model& model) {
+std::string KeyOfModel(const Model& model) {
   return KeyBuilder().Add(model.name()).Add(model.digest()).Add(model.tokens()).Finish();
 }
 
@@ -68,12 +68,12 @@ float ThresholdOf(const Model& model, float usual) {
 
 Encoder TextEncoder(const Model& model, std::shared_ptr<TextModel> loaded,
                     decltype(&TextModel::Embed) embed) {
-  return {KeyOf(model), ThresholdOf(model, kTextThreshold),
+  return {KeyOfModel(model), ThresholdOf(model, kTextThreshold),
           std::bind_front(embed, std::move(loaded))};
 }
 
 Encoder PictureEncoder(const Model& model) {
-  return {KeyOf(model), ThresholdOf(model, kPictureThreshold), [model](std::string_view jpeg) {
+  return {KeyOfModel(model), ThresholdOf(model, kPictureThreshold), [model](std::string_view jpeg) {
             const View view = DecodeImage(jpeg, "cannot read a key frame");
             std::vector<float> embedding;
             PictureEmbedder embedder(model);

@@ -32,7 +32,7 @@ bool HasSrtTimes(Lines lines) {
   });
 }
 
-std::optional<CueTiming> ParseTiming(std::string text, bool srt_times) {
+std::optional<CueTiming> ParseVttTiming(std::string text, bool srt_times) {
   if (srt_times) std::ranges::replace(text, ',', '.');
   std::string_view line = text;
   constexpr std::string_view kSpaces = " \t\f";
@@ -95,7 +95,8 @@ ParsedCues ParseWebVtt(std::string_view text) {
     if (in_header) {
       parsed.language = HeaderLanguage(body);
       in_header = false;
-    } else if (const std::optional<CueTiming> timing = ParseTiming(std::string(first), srt_times)) {
+    } else if (const std::optional<CueTiming> timing =
+                   ParseVttTiming(std::string(first), srt_times)) {
       std::string payload;
       for (const std::string_view line : body) payload.append(line).append("\n");
       std::vector<TextCue> cues = ParseTaggedText(payload, *timing);

@@ -37,7 +37,7 @@ std::string Fold(std::string_view text) {
   return letters.toUTF8String(folded);
 }
 
-Word::Kind KindOf(UChar32 letter) {
+Word::Kind KindOfCode(UChar32 letter) {
   if (u_isdigit(letter) != 0) return Word::Kind::kNumber;
   if (u_hasBinaryProperty(letter, UCHAR_IDEOGRAPHIC) != 0) return Word::Kind::kIdeograph;
   const bool spelled = (U_GET_GC_MASK(letter) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
@@ -46,9 +46,9 @@ Word::Kind KindOf(UChar32 letter) {
 
 // Whether `letter`, inside one of ICU's words, carries `word` on.
 bool Extends(const Word& word, UChar32 letter) {
-  if (word.kind == Word::Kind::kNumber) return KindOf(letter) == word.kind || letter == '.';
+  if (word.kind == Word::Kind::kNumber) return KindOfCode(letter) == word.kind || letter == '.';
   return word.kind == Word::Kind::kLetters &&
-         (KindOf(letter) == word.kind || letter == '\'' || letter == U'’');
+         (KindOfCode(letter) == word.kind || letter == '\'' || letter == U'’');
 }
 
 void SplitSegment(UText* text, int64_t begin, int64_t end, std::vector<Word>& words) {
@@ -64,12 +64,12 @@ void SplitSegment(UText* text, int64_t begin, int64_t end, std::vector<Word>& wo
     }
     UErrorCode status = U_ZERO_ERROR;
     words.push_back({.text = {},
-                     .kind = KindOf(letter),
+                     .kind = KindOfCode(letter),
                      .begin = static_cast<size_t>(at),
                      .end = next,
                      .script = uscript_getScript(letter, &status),
                      .capital = u_isupper(letter) != 0,
-                     .joined = inside && KindOf(letter) == Word::Kind::kIdeograph});
+                     .joined = inside && KindOfCode(letter) == Word::Kind::kIdeograph});
   }
 }
 

@@ -13,17 +13,19 @@ namespace cineloom {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+OrderedJson TextOrNull(const std::string& text) {
+  return text.empty() ? OrderedJson() : OrderedJson(text);
+}
 
-Json Aliases(const std::vector<std::string>& names) {
+OrderedJson Aliases(const std::vector<std::string>& names) {
   return std::vector(names.begin() + (names.empty() ? 0 : 1), names.end());
 }
 
-Json PartJson(const Part& part, const Portraits& portraits, const fs::path& folder_name) {
-  Json faces = Json::array();
-  Json credits = Json::array();
+OrderedJson PartJson(const Part& part, const Portraits& portraits, const fs::path& folder_name) {
+  OrderedJson faces = OrderedJson::array();
+  OrderedJson credits = OrderedJson::array();
   for (const Item& actor : part.seen_as) {
     const auto found = portraits.by_actor_id.find(actor.id);
     if (found == portraits.by_actor_id.end()) continue;
@@ -68,11 +70,11 @@ CastReport WriteCast(const CastRequest& request) {
   WikiApi commons(client, request.commons_url);
   const Portraits portraits = SavePortraits(commons, actors, parent / folder_name);
 
-  Json cast{{"title", TextOrNull(work.Name())},
-            {"aliases", Aliases(work.names)},
-            {"year", work.years.empty() ? Json() : Json(*work.years.begin())},
-            {"wikidata", work.id},
-            {"characters", Json::array()}};
+  OrderedJson cast{{"title", TextOrNull(work.Name())},
+                   {"aliases", Aliases(work.names)},
+                   {"year", work.years.empty() ? OrderedJson() : OrderedJson(*work.years.begin())},
+                   {"wikidata", work.id},
+                   {"characters", OrderedJson::array()}};
   for (const Part& part : parts) {
     cast["characters"].push_back(PartJson(part, portraits, folder_name));
   }

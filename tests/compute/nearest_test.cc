@@ -12,20 +12,20 @@ namespace cineloom {
 namespace {
 
 TEST(NearestTest, MatchesSortingEveryRow) {
-  constexpr int kDimensions = 70;
+  constexpr int kLength = 70;
   constexpr int kRows = 1001;
-  const auto queries = RandomFloats(size_t{3} * kDimensions, 1);
-  const auto table = RandomFloats(size_t{kRows} * kDimensions, 2);
+  const auto queries = RandomFloats(size_t{3} * kLength, 1);
+  const auto table = RandomFloats(size_t{kRows} * kLength, 2);
   for (const int count : {1, 7, kRows}) {
     std::vector<Neighbour> expected;
-    for (size_t first = 0; first < queries.size(); first += kDimensions) {
+    for (size_t first = 0; first < queries.size(); first += kLength) {
       std::vector<Neighbour> all(kRows);
       for (int row = 0; row < kRows; ++row)
-        all[row] = {row, PlainDot(&queries[first], &table[row * kDimensions], kDimensions)};
+        all[row] = {row, PlainDot(&queries[first], &table[row * kLength], kLength)};
       std::ranges::stable_sort(all, std::greater(), &Neighbour::similarity);
       expected.insert(expected.end(), all.begin(), all.begin() + count);
     }
-    EXPECT_EQ(Nearest(queries, table, kDimensions, count), expected) << count;
+    EXPECT_EQ(Nearest(queries, table, kLength, count), expected) << count;
   }
 }
 

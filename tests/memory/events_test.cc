@@ -15,7 +15,7 @@ namespace {
 
 using testing::ElementsAre;
 
-constexpr int64_t kShotTicks = 4000;
+constexpr int64_t kTicksToAShot = 4000;
 constexpr int kSceneShots = 12;
 
 // Shots of 4 s in one colour, of which `vary` changes each by its scene and its place in it.
@@ -23,11 +23,11 @@ Memory MakeFilm(int scenes, const std::function<void(int, int, Memory&)>& vary,
                 int scene_shots = kSceneShots) {
   Memory memory;
   memory.mutable_film()->set_ticks_per_second(1000);
-  memory.mutable_film()->set_duration_ticks(kShotTicks * scenes * scene_shots);
+  memory.mutable_film()->set_duration_ticks(kTicksToAShot * scenes * scene_shots);
   for (int row = 0; row < scenes * scene_shots; ++row) {
     Shot& shot = *memory.add_shots();
-    shot.set_start_ticks(row * kShotTicks);
-    shot.set_end_ticks((row + 1) * kShotTicks);
+    shot.set_start_ticks(row * kTicksToAShot);
+    shot.set_end_ticks((row + 1) * kTicksToAShot);
     shot.set_transition(row == 0 ? Shot::START : Shot::CUT);
     shot.mutable_palette()->resize(kPaletteBins, 0);
     shot.set_palette(0, 1);
@@ -57,9 +57,9 @@ std::vector<int> Starts(Memory memory) {
   for (const Event& event : memory.events()) {
     starts.push_back(event.first_shot());
     EXPECT_EQ(event.first_shot(), next);
-    EXPECT_EQ(event.start_ticks(), next * kShotTicks);
+    EXPECT_EQ(event.start_ticks(), next * kTicksToAShot);
     next += event.shot_count();
-    EXPECT_EQ(event.end_ticks(), next * kShotTicks);
+    EXPECT_EQ(event.end_ticks(), next * kTicksToAShot);
   }
   EXPECT_EQ(next, memory.shots_size());
   return starts;

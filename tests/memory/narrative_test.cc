@@ -28,7 +28,7 @@ Memory FilmOf(int shots, const std::vector<std::string>& names) {
   return memory;
 }
 
-void Say(Memory& memory, int64_t start, int64_t end, int speaker, const std::string& text) {
+void AddLine(Memory& memory, int64_t start, int64_t end, int speaker, const std::string& text) {
   Line& line = *memory.add_lines();
   line.set_start_ticks(start);
   line.set_end_ticks(end);
@@ -49,9 +49,9 @@ TEST(NameTokensTest, OnlyWholeNamesOutsideQuotationsBecomeTokens) {
 
 TEST(EvidenceTest, ALineBelongsToTheShotsThatItDoesNotMerelyGraze) {
   Memory memory = FilmOf(4, {"Ann"});
-  Say(memory, 900, 2500, 0, "across two shots");
-  Say(memory, 3500, 3500, -1, "in no time");
-  Say(memory, 9000, 9500, -1, "after the end");
+  AddLine(memory, 900, 2500, 0, "across two shots");
+  AddLine(memory, 3500, 3500, -1, "in no time");
+  AddLine(memory, 9000, 9500, -1, "after the end");
   const std::vector<Evidence> shots = GatherEvidence(memory);
   EXPECT_THAT(shots[0].lines, IsEmpty());
   EXPECT_THAT(shots[2].speakers, ElementsAre(0));
@@ -62,8 +62,8 @@ TEST(EvidenceTest, ALineBelongsToTheShotsThatItDoesNotMerelyGraze) {
 TEST(ExtractiveTest, AnEventQuotesItsTellingLinesAndNotItsChatter) {
   Memory memory = FilmOf(60, {"Ann", "Bo", "Nobody"});
   for (int row = 0; row < 60; ++row) {
-    Say(memory, 1000 * row, 1000 * row + 500, row % 3 == 0 ? 0 : 1,
-        row == 41 ? "The lighthouse keeper hid the ledger" : "Well, yes, I suppose so");
+    AddLine(memory, 1000 * row, 1000 * row + 500, row % 3 == 0 ? 0 : 1,
+            row == 41 ? "The lighthouse keeper hid the ledger" : "Well, yes, I suppose so");
   }
   NarrateExtractively(memory);
   EXPECT_THAT(memory.events(0).participants(), ElementsAre(1, 0));

@@ -16,9 +16,9 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-ShotBoundary Cut(int64_t frame) { return {ShotBoundary::Kind::kCut, frame, frame, frame}; }
+ShotBoundary CutAt(int64_t frame) { return {ShotBoundary::Kind::kCut, frame, frame, frame}; }
 
-ShotBoundary Gradual(int64_t frame, int64_t begin, int64_t end) {
+ShotBoundary GradualAt(int64_t frame, int64_t begin, int64_t end) {
   return {ShotBoundary::Kind::kDissolve, frame, begin, end};
 }
 
@@ -48,7 +48,7 @@ TEST_F(BoundariesOfTest, CutsOnceAfterThePeakOfARunThoughRowsRepeat) {
   Score(10, 12, 0.6F, 0.9F);
   Score(11, 12, 0.9F, 0.9F);
   Score(30, 31, 0.4F, 0.9F);
-  EXPECT_THAT(Boundaries(), ElementsAre(Cut(1), Cut(12)));
+  EXPECT_THAT(Boundaries(), ElementsAre(CutAt(1), CutAt(12)));
 }
 
 TEST_F(BoundariesOfTest, StartsNoShotPastTheLastFrame) {
@@ -60,7 +60,7 @@ TEST_F(BoundariesOfTest, GivesGradualTransitionsSpansThatDoNotOverlap) {
   Score(20, 50, 0.1F, 0.9F);
   Score(28, 30, 0.9F, 0.9F);
   Score(40, 41, 0.9F, 0.9F);
-  EXPECT_THAT(Boundaries(), ElementsAre(Gradual(30, 20, 40), Gradual(45, 40, 50)));
+  EXPECT_THAT(Boundaries(), ElementsAre(GradualAt(30, 20, 40), GradualAt(45, 40, 50)));
 }
 
 class CutSenseTest : public ExportedModelsTest {
@@ -86,7 +86,7 @@ class CutSenseTest : public ExportedModelsTest {
 
 TEST_F(CutSenseTest, FindsACutThatLiesOnASeam) {
   EXPECT_THAT(Find("footage/tears-of-steel/tears-of-steel.mp4", {920, 966, 1000}),
-              ElementsAre(Cut(966), Cut(1010)));
+              ElementsAre(CutAt(966), CutAt(1010)));
 }
 
 }  // namespace

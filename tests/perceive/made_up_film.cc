@@ -30,7 +30,7 @@ uint8_t Level(double value) { return static_cast<uint8_t>(std::clamp(value + 0.5
 
 }  // namespace
 
-Signature View(uint32_t scene, double x) {
+Signature MadeUpView(uint32_t scene, double x) {
   Signature view = Plain(0, Level(128 + 10 * Random(scene, 0, -1)));
   for (int row = 0; row < Signature::kHeight; ++row) {
     for (int column = 0; column < Signature::kWidth; ++column) {
@@ -44,7 +44,7 @@ Signature View(uint32_t scene, double x) {
 
 Frames Pan(uint32_t scene, int count, double speed) {
   Frames frames(count);
-  for (int i = 0; i < count; ++i) frames[i] = View(scene, i * speed);
+  for (int i = 0; i < count; ++i) frames[i] = MadeUpView(scene, i * speed);
   return frames;
 }
 

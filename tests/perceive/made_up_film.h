@@ -10,7 +10,7 @@ namespace cineloom {
 using Frames = std::vector<Signature>;
 
 // A view of an endless random landscape, from `x` cells along. Other `scene`s are unrelated.
-Signature View(uint32_t scene, double x = 0);
+Signature MadeUpView(uint32_t scene, double x = 0);
 
 // `count` views that pan by `speed` cells a frame.
 Frames Pan(uint32_t scene, int count, double speed = 0.1);

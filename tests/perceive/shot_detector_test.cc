@@ -110,8 +110,8 @@ TEST(HardCutTest, DividesPlainColours) {
 
 TEST(HardCutTest, GivesABlendedFrameToTheShotThatItShowsMore) {
   const Frames film = Join({Pan(1, 20, 0), Pan(2, 20, 0)});
-  EXPECT_THAT(Detect(Wash(film, 20, 1, View(1), 0.35)), ElementsAre(Cut(20)));
-  EXPECT_THAT(Detect(Wash(film, 20, 1, View(1), 0.65)), ElementsAre(Cut(21)));
+  EXPECT_THAT(Detect(Wash(film, 20, 1, MadeUpView(1), 0.35)), ElementsAre(Cut(20)));
+  EXPECT_THAT(Detect(Wash(film, 20, 1, MadeUpView(1), 0.65)), ElementsAre(Cut(21)));
 }
 
 TEST(HardCutTest, IsNotMovedByAFlashBesideIt) {
@@ -142,7 +142,7 @@ TEST(NoBoundaryTest, BlastThatDiesAway) {
 
 TEST(NoBoundaryTest, DamagedFrames) {
   EXPECT_THAT(Detect(Wash(Pan(1, 40), 20, 2, Plain(16), 1)), IsEmpty());
-  EXPECT_THAT(Detect(Wash(Pan(1, 40), 20, 2, View(2), 1)), IsEmpty());
+  EXPECT_THAT(Detect(Wash(Pan(1, 40), 20, 2, MadeUpView(2), 1)), IsEmpty());
 }
 
 TEST(NoBoundaryTest, LightSwitchedOff) {
@@ -151,7 +151,7 @@ TEST(NoBoundaryTest, LightSwitchedOff) {
 
 TEST(NoBoundaryTest, WhipPan) {
   Frames film;
-  for (int i = -30; i < 30; ++i) film.push_back(View(1, 80 * std::tanh(i / 4.0)));
+  for (int i = -30; i < 30; ++i) film.push_back(MadeUpView(1, 80 * std::tanh(i / 4.0)));
   EXPECT_THAT(Detect(film), IsEmpty());
 }
 
