@@ -28,6 +28,8 @@ Memory Sample() {
     lines { text: "Ça va?" character: -1 }
     characters { name: "Ida" }
     characters { name: "Bo" aliases: ["B", "Boris"] }
+    statements { kind: ARC other: -1 text: "{c0} leaves" author: MODEL events: [0, 2] }
+    narration { described_by: "m" }
   )",
                                                             &memory));
   Observed& observed = *memory.mutable_observed();
