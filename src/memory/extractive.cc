@@ -123,9 +123,8 @@ std::string SummariseEvent(const Memory& memory, const Event& event,
   const std::string cast = event.participants().empty()
                                ? ""
                                : fmt::format("With {}.", ListedNames(event.participants()));
-  std::string summary =
-      Sentences({cast, QuoteBest(excerpts, kEventQuoteBytes),
-                 ObjectsIn(memory, event.first_shot(), event.shot_count())});
+  std::string summary = Sentences({cast, QuoteBest(excerpts, kEventQuoteBytes),
+                                   ObjectsIn(memory, event.first_shot(), event.shot_count())});
   if (!summary.empty()) return summary;
   return fmt::format("A {} scene of {}.", LookOf(memory, event.first_shot(), event.shot_count()),
                      LengthOf(memory, event));

@@ -10,7 +10,7 @@ from program import cineloom, compile_edit, inspect, read_json, units_run
 from bench.people import score_characters, score_speakers
 
 pytestmark = pytest.mark.xdist_group("people")
-LINKED_ONLY = {"probe": 1, "link": 1}
+LINKED_ONLY = {"probe": 1, "link": 1, "index": 1}
 
 
 class Study:

@@ -159,9 +159,9 @@ def test_kills_at_ever_later_moments_leave_the_same_files(corpus, tmp_path):
 
 def test_two_jobs_on_one_folder_take_turns(slow, archives):
     film, reference = slow
-    with started("analyze", film, "--out", archives, *ONE_THREAD) as first:
+    with started("analyze", film, "--out", archives, "--threads", 1) as first:
         wait_until(lambda: watched_ranges(archives) >= 1, first)
-        second = cineloom("analyze", film, "--out", archives, *ONE_THREAD)
+        second = cineloom("analyze", film, "--out", archives, "--threads", 1)
         assert "1 already done" in second.stdout
         assert first.wait() == 0
     assert corpus_data(archives) == corpus_data(reference)
