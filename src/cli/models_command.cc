@@ -72,7 +72,10 @@ void PrintPaths(const std::vector<const KnownModel*>& known_models, const Shelf&
 }
 
 void Print(const std::vector<const KnownModel*>& known_models, const Shelf& shelf, Format format) {
-  if (format == Format::kPaths) return PrintPaths(known_models, shelf);
+  if (format == Format::kPaths) {
+    PrintPaths(known_models, shelf);
+    return;
+  }
   Json models = Json::array();
   for (const KnownModel* known : known_models) {
     models.push_back(ModelToJson(*known, shelf.Find(*known)));
@@ -128,9 +131,8 @@ int RunModels(const CommandLine& line, const std::vector<std::string>& /*argumen
   const std::string& action = line.operands().front();
   const ToolkitRequest request = ReadToolkitRequest(line, line.Text("profile").value_or(""));
   if (line.Has("json") && line.Has("paths")) FailUsage("give either --json or --paths");
-  const Format format = line.Has("json")    ? Format::kJson
-                        : line.Has("paths") ? Format::kPaths
-                                            : Format::kTable;
+  Format format = line.Has("json") ? Format::kJson : Format::kTable;
+  if (line.Has("paths")) format = Format::kPaths;
   if (action == "list") return List(request, format);
   if (action == "fetch") return Fetch(request, format);
   FailUsage("give either list or fetch, not " + QuoteValue(action));

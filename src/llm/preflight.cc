@@ -126,6 +126,7 @@ class Examiner {
       report_.model = served_.front();
     }
     if (ReadLlamaServer(TextAt(models, "0/owned_by") == "llamacpp")) return true;
+    // NOLINTNEXTLINE(modernize-use-ranges)
     const auto entry = std::find_if(models.begin(), models.end(), [&](const Json& model) {
       return TextAt(model, "id") == report_.model ||
              TextAt(model, "id") == report_.model + ":latest";

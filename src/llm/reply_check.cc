@@ -119,7 +119,7 @@ class Validator {
  private:
   static std::string Shown(const Json& value) {
     constexpr size_t kLongestBytes = 120;
-    const std::string text = PrintJson(value);
+    std::string text = PrintJson(value);
     if (text.size() <= kLongestBytes) return text;
     return std::string(Utf8Prefix(text, kLongestBytes)) + "...";
   }
@@ -133,6 +133,7 @@ class Validator {
   bool CheckType(Json& value, const Json& schema, const std::string& place) {
     const Json& types = At(schema, "type");
     // A single type iterates as a list of one.
+    // NOLINTNEXTLINE(modernize-use-ranges)
     const auto type = std::find_if(types.begin(), types.end(), [&](const Json& name) {
       return HasType(value, name.get<std::string>());
     });

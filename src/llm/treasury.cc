@@ -309,7 +309,7 @@ struct Treasury::State {
   std::optional<Halt> halt;
 };
 
-Treasury::Treasury(fs::path journal, std::optional<double> budget_usd,
+Treasury::Treasury(const fs::path& journal, std::optional<double> budget_usd,
                    std::function<double()> clock)
     : state_(std::make_unique<State>(journal, budget_usd,
                                      clock ? std::move(clock) : SteadyTimeOfDay())) {

@@ -27,7 +27,7 @@ class Treasury {
 
   // `journal` holds all that was ever reserved and spent, and is made with the first reservation.
   // `clock` gives seconds since 1970, and is for tests.
-  Treasury(std::filesystem::path journal, std::optional<double> budget_usd,
+  Treasury(const std::filesystem::path& journal, std::optional<double> budget_usd,
            std::function<double()> clock = {});
   ~Treasury();
 

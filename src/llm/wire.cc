@@ -372,12 +372,13 @@ Dialect Adapted(Dialect dialect, const Exchange& outcome) {
     return Mentions(outcome.clues, phrases);
   };
   const bool rejected = outcome.kind == Kind::kRejected;
-  if (!rejected && !(outcome.kind == Kind::kTransient && blames({"grammar", "schema", "role"}))) {
-    return dialect;
-  }
+  const bool choked = outcome.kind == Kind::kTransient && blames({"grammar", "schema", "role"});
+  if (!rejected && !choked) return dialect;
   if (!dialect.max_completion_tokens && blames({"max_completion_tokens"})) {
     dialect.max_completion_tokens = true;
-  } else if (dialect.temperature && blames({"temperature"})) {
+    return dialect;
+  }
+  if (dialect.temperature && blames({"temperature"})) {
     dialect.temperature = false;
   } else if (dialect.seed && blames({"seed"})) {
     dialect.seed = false;

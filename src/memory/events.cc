@@ -165,6 +165,7 @@ std::vector<int> LikeliestStarts(const Fits& fits, const std::vector<double>& od
     const Path ended = best();
     const Path longest = paths.back();
     start_before[shot] = ended.start;
+    // NOLINTNEXTLINE(modernize-use-ranges): that version comes with C++23.
     std::shift_right(paths.begin(), paths.end(), 1);
     paths.front() = {ended.score + odds[shot], shot};
     if (longest.score >= paths.back().score) paths.back() = longest;

@@ -19,7 +19,7 @@ namespace {
 
 // `values` has one for each shot, which is empty where nothing is known.
 template <typename Value, typename Compare>
-Trait MakeTrait(std::vector<Value> values, Compare compare) {
+Trait MakeTrait(std::vector<Value> values, const Compare& compare) {
   Trait trait;
   for (int shot = 0; shot < std::ssize(values); ++shot) {
     if (!values[shot].empty()) trait.shots.push_back(shot);

@@ -143,6 +143,7 @@ void JoinFacesToBodies(const Memory& memory, Tracks& tracks) {
     const auto faces =
         std::ranges::equal_range(observed.faces(), *search, {}, &FaceSighting::ticks);
     const std::vector<int> partners = PairUp(bodies.size(), faces.size(), [&](int body, int face) {
+      // NOLINTNEXTLINE(modernize-type-traits): the check mistakes this for a trait.
       return Wears(bodies[body].box, BoxOf(faces[face]));
     });
     for (size_t body = 0; body < bodies.size(); ++body) {

@@ -61,8 +61,10 @@ std::vector<float> TextEmbedder::Embed(std::string_view text) const {
   tokens.values.assign(ids.begin(), ids.end());
   std::vector<const Tensor*> inputs;
   inputs.reserve(state_->inputs.size());
-  for (const Port& port : state_->inputs)
-    inputs.push_back(port.name == kMask ? &ones : port.name == kSegments ? &zeros : &tokens);
+  for (const Port& port : state_->inputs) {
+    const Tensor* unmasked = port.name == kSegments ? &zeros : &tokens;
+    inputs.push_back(port.name == kMask ? &ones : unmasked);
+  }
 
   const Tensor rows = std::move(state_->session.Run(inputs)[0]);
   std::vector<float> sum(state_->dimensions);

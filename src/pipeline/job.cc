@@ -101,13 +101,9 @@ void ChooseWeights(const std::vector<FoundFilm>& films, JobSpec& spec) {
 
 JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& crew) {
   const bool analyses = !spec.films.empty();
-  const bool compiles = !spec.instructions.empty();
-  std::vector<FoundFilm> films;
-  if (analyses) {
-    films = ListFilms(spec);
-  } else {
-    RequireArchives(spec.archives);
-  }
+  const bool compiles = !spec.instructions.empty() && !spec.estimate;
+  if (!analyses) RequireArchives(spec.archives);
+  std::vector<FoundFilm> films = ListFilms(spec);
   JobReport report;
   report.costs.budget_usd = spec.budget_usd;
   if (spec.estimate) report.costs.estimate.emplace();
@@ -124,10 +120,8 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
     if (spec.AsksModels() && !report.stop) ChooseWeights(films, spec);
   }
   std::error_code ignored;
-  if (compiles && !spec.estimate &&
-      !(analyses && fs::equivalent(spec.archives, spec.edits, ignored))) {
+  if (compiles && !(analyses && fs::equivalent(spec.archives, spec.edits, ignored)))
     outputs.emplace_back(spec.edits);
-  }
 
   report.notes = spec.notes;
   for (const Lack& lack : spec.toolkit.lacks()) report.lacks.push_back(lack.text());
@@ -148,7 +142,7 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
     if (spec.estimate) report.costs.estimate = done.estimate;
     spending->AddTo(report);
   }
-  if (compiles && !report.stop && !spec.estimate) {
+  if (compiles && !report.stop) {
     Log(fmt::format("compiling {} {}", Counted(std::ssize(spec.instructions), "instruction"),
                     crew));
     report.edits = run(EditPhase(spec), nullptr);

@@ -139,7 +139,7 @@ std::vector<FoundFilm> ListFilms(const JobSpec& spec) {
   for (const auto& [id, film] : shelf.taken()) {
     if (!paths.contains(film.entry.path())) films.push_back(film);
   }
-  RequireSome(films, spec.films);
+  if (!spec.films.empty()) RequireSome(films, spec.films);
   return films;
 }
 

@@ -158,5 +158,5 @@ def test_an_older_archive_links_without_ambience_and_gains_it_cheaply(shared, pl
     assert "ambience" not in senses_of(analyze(plain, archives, *options, "--stages=link"))
     assert units_run(archives) == {"probe": 1, "link": 1}
     analyze(plain, archives, *options)
-    assert units_run(archives) == {"probe": 1, "listen": 1, "link": 1, "index": 1}
+    assert units_run(archives) == {"probe": 1, "listen": 1, "link": 1}
     assert archive_data(archives / "plain.h5") == whole

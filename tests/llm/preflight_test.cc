@@ -24,7 +24,10 @@ class PreflightTest : public testing::Test {
   PreflightTest() {
     request_.url = mock_.url();
     mock_.Handle([this](const MockServer::Request& request) -> Response {
-      if (loading_ > 0 && loading_-- > 0) return {503, R"({"error":{"message":"Loading model"}})"};
+      if (loading_ > 0) {
+        --loading_;
+        return {503, R"({"error":{"message":"Loading model"}})"};
+      }
       if (guarded_.contains(request.line) && !request.Has("right-key")) {
         return {401, R"({"error":{"message":"Incorrect key: wrong-key-1"}})"};
       }
