@@ -124,7 +124,7 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
     outputs.emplace_back(spec.edits);
 
   report.notes = spec.notes;
-  for (const Lack& lack : spec.toolkit.lacks()) report.lacks.push_back(lack.text());
+  std::ranges::transform(spec.toolkit.lacks(), std::back_inserter(report.lacks), &Lack::text);
   const auto write_status = [&](std::string_view state) {
     for (const OutputFolder& output : outputs) output.WriteStatus(FormatStatus(report, state));
   };
@@ -133,7 +133,7 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
     return phase.Report();
   };
   write_status("running");
-  for (const std::string& note : spec.notes) Log(note);
+  std::ranges::for_each(spec.notes, Log);
   if (spending && !report.stop) {
     Log(fmt::format("analysing {} {}", Counted(std::ssize(films), "film"), crew));
     AssignIds(spec.archives, films);
