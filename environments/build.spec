@@ -27,4 +27,3 @@ whisper.cpp=1.8.3
 fftw=3.3.11=nompi*
 openssl
 libsentencepiece=0.2.1
-rapidjson

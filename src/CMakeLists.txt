@@ -31,7 +31,8 @@ cineloom_layer(search USES base schema text archive compute networks media memor
 cineloom_layer(narrative USES base schema text llm memory LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(render USES base schema subtitles media timeline)
-cineloom_layer(agents USES base schema text memory timeline LINKS yaml-cpp::yaml-cpp)
+cineloom_layer(agents USES base schema text networks llm memory search narrative timeline
+  LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(pipeline USES base schema text archive weights networks inputs llm media cluster perceive
   memory search narrative timeline render agents LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(cli USES base schema text archive weights wikidata inputs llm memory search cluster pipeline

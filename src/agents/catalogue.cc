@@ -7,8 +7,8 @@
 
 namespace cineloom {
 
-Catalogue::Catalogue(std::shared_ptr<const Corpus> corpus)
-    : corpus_(std::move(corpus)), film_ids_(corpus_->FilmIds()) {
+Catalogue::Catalogue(std::shared_ptr<const Corpus> corpus, Aids aids)
+    : corpus_(std::move(corpus)), aids_(std::move(aids)), film_ids_(corpus_->FilmIds()) {
   for (const std::string& id : film_ids_) slots_.try_emplace(id);
 }
 

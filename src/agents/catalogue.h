@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -8,18 +9,28 @@
 
 #include "agents/film_index.h"
 #include "agents/names.h"
+#include "search/searcher.h"
 
 namespace cineloom {
 
 class Corpus;
 
+// What a corpus can be searched with, beyond its memories. Each may be empty.
+struct Aids {
+  // As Searcher::Search.
+  std::function<std::vector<SearchHit>(const SearchQuery&)> search;
+  // Differs between aids that could give other results.
+  std::string key;
+};
+
 // The names and word indexes of a corpus, each made once, when first needed. Safe to use from
 // several threads.
 class Catalogue {
  public:
-  explicit Catalogue(std::shared_ptr<const Corpus> corpus);
+  explicit Catalogue(std::shared_ptr<const Corpus> corpus, Aids aids = {});
 
   const Corpus& corpus() const { return *corpus_; }
+  const Aids& aids() const { return aids_; }
   const std::vector<std::string>& film_ids() const { return film_ids_; }
 
   // A film whose archive cannot be read is known by its id alone.
@@ -35,6 +46,7 @@ class Catalogue {
   };
 
   std::shared_ptr<const Corpus> corpus_;
+  Aids aids_;
   std::vector<std::string> film_ids_;
   mutable std::map<std::string, Slot> slots_;
   mutable std::mutex names_mutex_;

@@ -297,9 +297,7 @@ Span SpanBeside(const FilmIndex& film, Span span, const Beside& beside) {
   return next >= 0 && next < std::ssize(spans) ? spans[next] : Span{};
 }
 
-}  // namespace
-
-Grounding Ground(const Request& request, const Scope& scope) {
+Grounding GroundRequest(const Request& request, const Scope& scope) {
   Grounding grounding = request.position ? GroundPosition(request, *request.position, scope)
                                          : GroundWords(request, scope);
   for (Passage& passage : grounding.passages) {
@@ -318,17 +316,27 @@ Grounding Ground(const Request& request, const Scope& scope) {
   return grounding;
 }
 
-Grounding Ground(const Stage& stage, const Scope& scope) {
+}  // namespace
+
+Grounding GroundByPosition(const Request& request, const Scope& scope) {
+  return GroundRequest(request, scope);
+}
+
+Grounding GroundByWords(const Stage& stage, const Scope& scope) {
   Grounding grounding;
   if (stage.parts.size() == 1 || !IsList(stage.parts, scope)) {
-    grounding = Ground(Join(stage.parts), scope);
+    grounding = GroundRequest(Join(stage.parts), scope);
   } else {
     for (Request part : stage.parts) {
       // "All A and B" means all of each.
       part.every |= stage.parts[0].every;
-      Append(Ground(part, scope), grounding);
+      Append(GroundRequest(part, scope), grounding);
     }
   }
+  return grounding;
+}
+
+Grounding Arrange(const Stage& stage, Grounding grounding) {
   if (stage.reversed) std::ranges::reverse(grounding.passages);
   const std::vector<Passage> once = grounding.passages;
   if (stage.plays > 1 && stage.plays * std::ssize(once) > kMostRepeatedPassages) {

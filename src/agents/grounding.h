@@ -6,6 +6,7 @@
 
 #include "agents/brief.h"
 #include "agents/film_index.h"
+#include "agents/history.h"
 #include "agents/names.h"
 #include "agents/passage.h"
 
@@ -30,10 +31,17 @@ struct Grounding {
   // Empty unless the stage cannot be shown.
   std::string missing;
   std::vector<std::string> warnings;
+  // Where it was found to be missing.
+  Level level = Level::kShots;
 };
 
-// Both throw Error if the films' text cannot tell whether they hold what is asked for.
-Grounding Ground(const Request& request, const Scope& scope);
-Grounding Ground(const Stage& stage, const Scope& scope);
+// For a request that has a position.
+Grounding GroundByPosition(const Request& request, const Scope& scope);
+
+// Throws Error if the films' text cannot tell whether they hold what is asked for.
+Grounding GroundByWords(const Stage& stage, const Scope& scope);
+
+// Reverses and repeats a stage's passages, if it asks for that.
+Grounding Arrange(const Stage& stage, Grounding grounding);
 
 }  // namespace cineloom

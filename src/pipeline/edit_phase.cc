@@ -25,6 +25,8 @@ EditUnit EditPhase::UnitFor(int index) const {
   unit.set_replan(spec_.replan);
   unit.set_may_plan(spec_.stages.contains(kPlanStage));
   unit.set_will_render(spec_.stages.contains(kRenderStage));
+  *unit.mutable_method() = spec_.method;
+  *unit.mutable_toolkit() = spec_.toolkit;
   return unit;
 }
 

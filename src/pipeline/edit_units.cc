@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "agents/archive_aids.h"
+#include "agents/built_in_thinker.h"
 #include "agents/planner.h"
 #include "archive/archive.h"
 #include "base/error.h"
@@ -144,10 +146,10 @@ EditUnits::~EditUnits() = default;
 
 void EditUnits::OpenCorpus(const EditUnit& unit) {
   const std::scoped_lock lock(mutex_);
-  if (planner_) return;
+  if (catalogue_) return;
   const auto corpus = std::make_shared<const ArchiveCorpus>(unit.archives());
   corpus_key_ = corpus->Key();
-  planner_ = MakeBuiltInPlanner(corpus);
+  catalogue_ = std::make_unique<Catalogue>(corpus, AidsFor(unit.archives(), unit.toolkit()));
 }
 
 Outcome EditUnits::RunPlan(const EditUnit& unit) {
@@ -158,17 +160,18 @@ Outcome EditUnits::RunPlan(const EditUnit& unit) {
     folder.Tidy();
     OpenCorpus(unit);
     const Instruction& instruction = unit.instruction();
+    const std::unique_ptr<Thinker> thinker = MakeBuiltInThinker(*catalogue_, unit.method());
     EditVersion wanted{0,
                        instruction.text(),
                        {instruction.sources().begin(), instruction.sources().end()},
-                       planner_->Version(),
+                       thinker->Version(),
                        corpus_key_,
                        {}};
     const std::optional<EditVersion> last = CurrentVersion(folder, unit.replan());
     const bool needs_plan = unit.replan() || NeedsPlan(folder, last, wanted, finished);
     if (last && !needs_plan) return BringUpToDate(unit, *last, result);
     if (!unit.may_plan()) Fail("it needs the stage plan, which this job leaves out");
-    wanted.plan = planner_->MakePlan(instruction);
+    wanted.plan = MakePlan(*catalogue_, instruction, *thinker);
     const bool unchanged = last && SameRequest(*last, wanted) && last->author == wanted.author &&
                            last->corpus == wanted.corpus;
     if (unchanged) return BringUpToDate(unit, *last, result);

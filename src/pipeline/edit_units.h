@@ -8,9 +8,9 @@
 
 namespace cineloom {
 
+class Catalogue;
 class EditUnit;
 class Outcome;
-class Planner;
 
 // The units that turn an instruction into a video. One of these serves a rank's threads for one
 // job, so that the corpus is indexed once. A failure is written to result.json and thrown on.
@@ -28,7 +28,7 @@ class EditUnits {
   void OpenCorpus(const EditUnit& unit);
 
   std::mutex mutex_;
-  std::unique_ptr<Planner> planner_;
+  std::unique_ptr<const Catalogue> catalogue_;
   std::string corpus_key_;
 };
 

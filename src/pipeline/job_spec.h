@@ -27,6 +27,7 @@ struct JobSpec {
   // The stages that may run.
   std::set<std::string, std::less<>> stages;
   bool replan = false;
+  Method method;
   Reasoner reasoner;
   std::optional<double> budget_usd;
   // The stages that cost nothing run, and the others are only counted.

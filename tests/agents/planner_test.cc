@@ -6,6 +6,8 @@
 
 #include <future>
 
+#include "agents/built_in_thinker.h"
+#include "agents/catalogue.h"
 #include "agents/test_corpus.h"
 #include "schema/job.pb.h"
 #include "support/test_files.h"
@@ -55,18 +57,18 @@ TestFilm Labelled(const Strings& labels) {
   return film;
 }
 
-Instruction Instruct(const std::string& text, const Strings& sources = {}) {
+Plan PlanIn(const Catalogue& catalogue, const std::string& text, const Strings& sources = {}) {
   Instruction instruction;
   instruction.set_text(text);
   instruction.mutable_sources()->Assign(sources.begin(), sources.end());
-  return instruction;
+  return MakePlan(catalogue, instruction, *MakeBuiltInThinker(catalogue, {}));
 }
 
 // Also checks what holds for every plan.
 Plan Make(const std::string& text, const std::vector<TestFilm>& films = {Harbour()},
           const Strings& sources = {}) {
   const auto corpus = std::make_shared<TestCorpus>(films);
-  Plan plan = MakeBuiltInPlanner(corpus)->MakePlan(Instruct(text, sources));
+  Plan plan = PlanIn(Catalogue(corpus), text, sources);
   EXPECT_EQ(plan.timeline.clips.empty(), plan.refusal.has_value()) << text;
   for (const Clip& clip : plan.timeline.clips) {
     const Shot& shot = corpus->Recall(clip.film)->shots(clip.shot);
@@ -300,19 +302,19 @@ TEST(PlannerTest, NotKnowingIsAnErrorRatherThanARefusal) {
 TEST(PlannerTest, AnUnreadableArchiveFailsOnlyWhatItCouldAnswer) {
   const auto corpus = std::make_shared<TestCorpus>(std::vector{Harbour()});
   corpus->AddUnreadable("torn");
-  const auto planner = MakeBuiltInPlanner(corpus);
-  EXPECT_THAT(planner->MakePlan(Instruct("gulls")).warnings, ElementsAre(HasSubstr("damaged")));
-  EXPECT_TRUE(planner->MakePlan(Instruct("whales", {"harbour"})).refusal);
-  EXPECT_THAT(ErrorFrom([&] { planner->MakePlan(Instruct("whales")); }), HasSubstr("damaged"));
+  const Catalogue catalogue(corpus);
+  EXPECT_THAT(PlanIn(catalogue, "gulls").warnings, ElementsAre(HasSubstr("damaged")));
+  EXPECT_TRUE(PlanIn(catalogue, "whales", {"harbour"}).refusal);
+  EXPECT_THAT(ErrorFrom([&] { PlanIn(catalogue, "whales"); }), HasSubstr("damaged"));
 }
 
 TEST(PlannerTest, ThreadsShareOneIndexAndAgree) {
   const auto corpus = std::make_shared<TestCorpus>(std::vector{Harbour()});
-  const auto planner = MakeBuiltInPlanner(corpus);
+  const Catalogue catalogue(corpus);
   std::vector<std::future<Plan>> plans(8);
   for (auto& plan : plans) {
     plan = std::async(std::launch::async,
-                      [&] { return planner->MakePlan(Instruct("lantern, then gulls")); });
+                      [&] { return PlanIn(catalogue, "lantern, then gulls"); });
   }
   for (auto& plan : plans) EXPECT_EQ(Shown(plan.get()), "40.4-50 0-6");
   // Once for its names and once for its words.

@@ -1,3 +1,5 @@
+#include "agents/planner.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,7 +11,7 @@
 #include "agents/catalogue.h"
 #include "agents/cutter.h"
 #include "agents/grounding.h"
-#include "agents/planner.h"
+#include "agents/thinker.h"
 #include "base/error.h"
 #include "schema/job.pb.h"
 #include "schema/memory.pb.h"
@@ -19,9 +21,6 @@ namespace cineloom {
 namespace {
 
 using Strings = std::vector<std::string>;
-
-// Raise it whenever a change to the code could change a plan.
-constexpr int kVersion = 1;
 
 bool Contains(const Strings& strings, const std::string& one) {
   return std::ranges::find(strings, one) != strings.end();
@@ -45,15 +44,16 @@ std::string Describe(const Request& request) {
 // The making of one plan.
 class Planning {
  public:
-  Planning(const Catalogue& catalogue, const Instruction& instruction)
+  Planning(const Catalogue& catalogue, const Instruction& instruction, Thinker& thinker)
       : catalogue_(catalogue),
         instruction_(instruction),
-        brief_(ReadBrief(instruction.text(), catalogue.names())),
+        thinker_(thinker),
         cutter_(catalogue.corpus()) {}
 
   Plan Run() && {
     ChooseFilms();
     if (missing_.empty()) {
+      brief_ = thinker_.ReadInstruction(instruction_.text(), allowed_, history_);
       ReportBrief();
       FindExclusions();
       for (size_t i = 0; i < brief_.stages.size(); ++i) GroundStage(static_cast<int>(i));
@@ -67,12 +67,13 @@ class Planning {
       plan_.warnings.clear();
       Say("manager", "refusal", *plan_.refusal);
     }
+    plan_.history = std::move(history_).Take();
     return std::move(plan_);
   }
 
  private:
   void Say(const char* agent, const char* kind, std::string text) {
-    plan_.history.push_back({agent, kind, std::move(text)});
+    history_.Say(agent, kind, std::move(text));
   }
 
   void Warn(const Strings& warnings) {
@@ -141,14 +142,23 @@ class Planning {
     return scope;
   }
 
+  Grounding Find(const Stage& stage, const Scope& scope) {
+    const Request whole = Join(stage.parts);
+    Grounding grounding = whole.position ? GroundByPosition(whole, scope)
+                                         : thinker_.Ground(stage, scope, history_);
+    return Arrange(stage, std::move(grounding));
+  }
+
   void FindExclusions() {
     for (Request request : brief_.exclusions) {
       Say("director", "exclusion", Describe(request));
       request.every = !request.beside && (!request.any_line || request.occurrence == 0);
       Grounding grounding;
       try {
-        if (request.position || request.any_line || !request.terms.empty()) {
-          grounding = Ground(request, ScopeOf({}, request.position.has_value()));
+        if (request.position || !request.vague || !request.terms.empty()) {
+          Stage stage;
+          stage.parts = {request};
+          grounding = Find(stage, ScopeOf({}, request.position.has_value()));
         }
       } catch (const Error& error) {
         // What cannot be searched for cannot be left out, but the edit can still be made.
@@ -181,7 +191,7 @@ class Planning {
       grounding.missing =
           fmt::format("{} is not among the instruction's sources", fmt::join(stage.films, ", "));
     } else {
-      grounding = Ground(stage, scope);
+      grounding = Find(stage, scope);
     }
     Exclude(excluded_, grounding.passages);
     if (grounding.missing.empty() && grounding.passages.empty()) {
@@ -250,7 +260,9 @@ class Planning {
 
   const Catalogue& catalogue_;
   const Instruction& instruction_;
-  const Brief brief_;
+  Thinker& thinker_;
+  History history_;
+  Brief brief_;
   Cutter cutter_;
   Strings allowed_;
   std::vector<Passage> excluded_;
@@ -260,26 +272,10 @@ class Planning {
   Plan plan_;
 };
 
-class BuiltInPlanner : public Planner {
- public:
-  explicit BuiltInPlanner(std::shared_ptr<const Corpus> corpus) : catalogue_(std::move(corpus)) {}
-
-  std::string Version() const override {
-    return fmt::format("built-in {} {}", kVersion, Vocabulary::BuiltIn().hash());
-  }
-
-  Plan MakePlan(const Instruction& instruction) const override {
-    return Planning(catalogue_, instruction).Run();
-  }
-
- private:
-  Catalogue catalogue_;
-};
-
 }  // namespace
 
-std::unique_ptr<Planner> MakeBuiltInPlanner(std::shared_ptr<const Corpus> corpus) {
-  return std::make_unique<BuiltInPlanner>(std::move(corpus));
+Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinker& thinker) {
+  return Planning(catalogue, instruction, thinker).Run();
 }
 
 }  // namespace cineloom
