@@ -33,9 +33,11 @@ cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(render USES base schema subtitles media timeline)
 cineloom_layer(agents USES base schema text networks llm memory search narrative timeline
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+cineloom_layer(bench USES base schema text archive subtitles inputs llm media memory
+  LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(pipeline USES base schema text archive weights networks inputs llm media cluster perceive
-  memory search narrative timeline render agents LINKS nlohmann_json::nlohmann_json)
-cineloom_layer(cli USES base schema text archive weights wikidata inputs llm memory search cluster pipeline
+  memory search narrative timeline render agents bench LINKS nlohmann_json::nlohmann_json)
+cineloom_layer(cli USES base schema text archive weights wikidata inputs llm memory search cluster bench pipeline
   LINKS Boost::program_options nlohmann_json::nlohmann_json)
 
 cineloom_embed(cineloom_weights models/manifest.yaml)

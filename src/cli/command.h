@@ -20,6 +20,7 @@ struct Command {
 Command AnalyzeCommand();
 Command CompileCommand();
 Command RunCommand();
+Command ScoreCommand();
 Command InspectCommand();
 Command SearchCommand();
 Command CastCommand();

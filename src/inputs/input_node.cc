@@ -51,6 +51,17 @@ std::string FieldKey(std::string_view name) {
   return key;
 }
 
+std::optional<bool> ParseFlag(std::string_view text) {
+  constexpr auto kYes = std::to_array<std::string_view>(
+      {"true", "t", "yes", "y", "on", "1", "1.0", "wahr", "vrai", "verdadero", "是"});
+  constexpr auto kNo = std::to_array<std::string_view>(
+      {"false", "f", "no", "n", "off", "0", "0.0", "falsch", "faux", "falso", "否"});
+  const std::string word = NameKey(text);
+  if (std::ranges::count(kYes, word) > 0) return true;
+  if (std::ranges::count(kNo, word) > 0) return false;
+  return std::nullopt;
+}
+
 const InputNode* InputFields::Find(Names names) const {
   const InputNode* found = nullptr;
   for (const InputNode& field : map_.children) {
@@ -106,6 +117,17 @@ int InputFields::Number(Names names) const {
                                         QuoteValue(field->key), QuoteValue(field->text)));
   }
   return DigitsValue(digits);
+}
+
+std::optional<bool> InputFields::Flag(Names names) const {
+  const InputNode* field = Find(names);
+  if (field == nullptr) return std::nullopt;
+  const std::optional<bool> flag = ParseFlag(Text(names));
+  if (!flag) {
+    file_.Fail(field->line, fmt::format("{} must be true or false, not {}", QuoteValue(field->key),
+                                        QuoteValue(field->text)));
+  }
+  return flag;
 }
 
 }  // namespace cineloom

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,9 @@ struct InputNode {
 // A key or column name without its case, spacing and punctuation: " Film_ID " gives "filmid".
 std::string FieldKey(std::string_view name);
 
+// Nothing if `text` is neither a yes nor a no.
+std::optional<bool> ParseFlag(std::string_view text);
+
 // The fields of one map. Each method takes the names that a field may have, as FieldKey gives them,
 // and fails if a value has the wrong type or is given twice.
 class InputFields {
@@ -49,6 +53,9 @@ class InputFields {
 
   // A whole number from 0 to 9999; 0 if the field is absent or says that it is unknown.
   int Number(Names names) const;
+
+  // True or false, as people and spreadsheets write them; nothing if the field is absent.
+  std::optional<bool> Flag(Names names) const;
 
  private:
   const TextFile& file_;

@@ -110,13 +110,17 @@ std::vector<InputNode> ReadRecords(const TextFile& file, std::string_view extens
 
 }  // namespace
 
+std::vector<InputNode> ReadInstructionRecords(const TextFile& file,
+                                              const std::filesystem::path& path) {
+  file.RequireKnownEncoding();
+  std::vector<InputNode> records = ReadRecords(file, AsciiLower(path.extension().native()));
+  if (std::ranges::all_of(records, &InputNode::IsEmpty)) file.Fail(0, "it holds no instructions");
+  return records;
+}
+
 std::vector<Instruction> ReadInstructionFile(const std::filesystem::path& path) {
   const TextFile file(path, ErrorKind::kUsage);
-  file.RequireKnownEncoding();
-  std::vector<Instruction> instructions =
-      InstructionsFromRecords(file, ReadRecords(file, AsciiLower(path.extension().native())));
-  if (instructions.empty()) file.Fail(0, "it holds no instructions");
-  return instructions;
+  return InstructionsFromRecords(file, ReadInstructionRecords(file, path));
 }
 
 Instruction MakeInstruction(std::string_view text, std::string_view id) {

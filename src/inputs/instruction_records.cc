@@ -38,22 +38,34 @@ Instruction ReadRecord(const TextFile& file, const InputNode& record) {
   return instruction;
 }
 
+void ClaimId(const TextFile& file, int line, const std::string& id,
+             std::map<std::string, int>& id_lines) {
+  if (const std::string problem = IdProblem(id); !problem.empty()) file.Fail(line, problem);
+  if (const auto [first, added] = id_lines.emplace(id, line); !added)
+    file.Fail(line, fmt::format("the id {} is already used on line {}", QuoteValue(id), first->second));
+}
+
 }  // namespace
 
 std::vector<Instruction> InstructionsFromRecords(const TextFile& file,
                                                  const std::vector<InputNode>& records) {
+  Faults faults;
+  std::vector<Instruction> instructions = InstructionsFromRecords(file, records, faults);
+  faults.RequireNone();
+  return instructions;
+}
+
+std::vector<Instruction> InstructionsFromRecords(const TextFile& file,
+                                                 const std::vector<InputNode>& records, Faults& faults) {
   std::vector<Instruction> instructions;
   std::map<std::string, int> id_lines;
   for (const InputNode& record : records) {
     if (record.IsEmpty()) continue;
-    const std::string& id = instructions.emplace_back(ReadRecord(file, record)).id();
-    if (id.empty()) continue;
-    if (const std::string problem = IdProblem(id); !problem.empty())
-      file.Fail(record.line, problem);
-    if (const auto [first, added] = id_lines.emplace(id, record.line); !added) {
-      file.Fail(record.line,
-                fmt::format("the id {} is already used on line {}", QuoteValue(id), first->second));
-    }
+    Instruction& instruction = instructions.emplace_back();
+    faults.Try([&] {
+      instruction = ReadRecord(file, record);
+      if (!instruction.id().empty()) ClaimId(file, record.line, instruction.id(), id_lines);
+    });
   }
   std::map<std::string, int> repeats;
   for (Instruction& instruction : instructions) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "inputs/faults.h"
 #include "inputs/input_node.h"
 
 namespace cineloom {
@@ -12,5 +13,10 @@ class Instruction;
 // are dropped, so that answers meant for scoring cannot reach a planner.
 std::vector<Instruction> InstructionsFromRecords(const TextFile& file,
                                                  const std::vector<InputNode>& records);
+
+// The same, with one for each record that is not empty, however faulty.
+std::vector<Instruction> InstructionsFromRecords(const TextFile& file,
+                                                 const std::vector<InputNode>& records,
+                                                 Faults& faults);
 
 }  // namespace cineloom

@@ -11,6 +11,7 @@
 #include "memory/shot_times.h"
 #include "schema/film_time.h"
 #include "schema/memory.pb.h"
+#include "text/csv.h"
 #include "text/strings.h"
 
 namespace cineloom {
@@ -53,14 +54,8 @@ std::string Dump(const Json& json) {
 
 std::string CsvCell(const Json& value) {
   if (value.is_null()) return "";
-  std::string text = value.is_string() ? value.get<std::string>() : Dump(value);
-  // A spreadsheet would take "- Who's there?" for a formula.
-  if (value.is_string() && text.find_first_of("=+-@") == 0) text.insert(0, " ");
-  // Some spreadsheets also split at semicolons and tabs.
-  if (text.find_first_of("\",;\t\r\n") == std::string::npos && !text.starts_with(' ')) return text;
-  std::string quoted = "\"";
-  for (const char byte : text) quoted.append(byte == '"' ? 2 : 1, byte);
-  return quoted + '"';
+  if (value.is_number()) return Dump(value);
+  return CsvTextCell(value.is_string() ? value.get<std::string>() : Dump(value));
 }
 
 std::string CsvLine(const Json& cells) {

@@ -55,4 +55,14 @@ std::optional<CsvRow> CsvReader::Next() {
   return std::nullopt;
 }
 
+std::string CsvTextCell(std::string text) {
+  // A spreadsheet would take "- Who's there?" for a formula.
+  if (text.find_first_of("=+-@") == 0) text.insert(0, " ");
+  // Some spreadsheets also split at semicolons and tabs.
+  if (text.find_first_of("\",;\t\r\n") == std::string::npos && !text.starts_with(' ')) return text;
+  std::string quoted = "\"";
+  for (const char byte : text) quoted.append(byte == '"' ? 2 : 1, byte);
+  return quoted + '"';
+}
+
 }  // namespace cineloom

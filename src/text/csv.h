@@ -32,4 +32,7 @@ class CsvReader {
   int line_ = 1;
 };
 
+// `text` as a cell that a spreadsheet shows as text, even if it starts like a formula.
+std::string CsvTextCell(std::string text);
+
 }  // namespace cineloom
