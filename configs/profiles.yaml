@@ -9,6 +9,8 @@ default: standard
 #   ocr        --ocr adds it
 #   search     only search is the worse without it, so no job stops for it unless --model names it
 #   analyses   false if no analysis runs it
+#   planning   what planning loses without it; no job stops for that unless --model names it
+#   alike      its models are copies of one network, so none is fetched if another is there
 roles:
   voice_activity: {without: no speech is heard or transcribed}
   voiceprint: {needs: [voice_activity], without: voices are not told apart}
@@ -22,7 +24,8 @@ roles:
   text_detection: {needs: [text_recognition], ocr: true, without: burnt-in subtitles are not found}
   text_recognition: {needs: [text_detection], ocr: true, without: burnt-in subtitles are not read}
   shot_detection: {without: cuts are found without a network}
-  text_embedding: {search: true, without: search goes by keywords and not by meaning}
+  text_embedding: {search: true, alike: true, without: search goes by keywords and not by meaning, planning: planning goes by keywords and not by meaning}
+  reranking: {analyses: false, planning: the planner's evidence is not reranked}
   picture_embedding: {needs: [picture_query], search: true, without: search does not look at the pictures}
   picture_query: {needs: [picture_embedding], search: true, analyses: false, without: search does not look at the pictures}
   chat: {analyses: false, optional: true}
@@ -48,7 +51,8 @@ profiles:
       object_detection: [yolox-s, yolox-nano]
       body_recognition: [youtu, retail-0277]
       scenery: [dinov2-small, dinov2-small-export]
-      text_embedding: [minilm, minilm-export]
+      text_embedding: [minilm-l12, minilm, minilm-export]
+      reranking: [mmarco-minilm]
       picture_embedding: [siglip2, siglip2-export]
       picture_query: [siglip2-text, siglip2-text-export]
     if_present: [picture_embedding, picture_query]

@@ -229,19 +229,29 @@
   file: transnetv2-export.onnx
   use: *transnet
 
-- name: minilm
+- name: minilm-l12
   role: text_embedding
   licence: Apache-2.0
-  file: multilingual-minilm.onnx
-  hub: {repo: &minilm_repo sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, revision: &minilm_revision e8f8c211226b894fcb81acc59f3b34ba3efd5f42, file: onnx/model_quint8_avx2.onnx}
-  sha256: 98a01d88b7de996cdea58c32ca71208c09968d143798814b2ea09d3439dc334f
-  size: 118453870
-  companion:
+  file: multilingual-minilm-l12.safetensors
+  hub: {repo: &minilm_repo sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, revision: &minilm_revision e8f8c211226b894fcb81acc59f3b34ba3efd5f42, file: model.safetensors}
+  sha256: eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b
+  size: 470641600
+  companion: &minilm_vocabulary
     file: multilingual-minilm.spm
     hub: {repo: *minilm_repo, revision: *minilm_revision, file: sentencepiece.bpe.model}
     sha256: &minilm_pieces cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865
     size: 5069051
   use: &minilm {dimensions: 384, tokens: 128}
+
+- name: minilm
+  role: text_embedding
+  licence: Apache-2.0
+  file: multilingual-minilm.onnx
+  hub: {repo: *minilm_repo, revision: *minilm_revision, file: onnx/model_quint8_avx2.onnx}
+  sha256: 98a01d88b7de996cdea58c32ca71208c09968d143798814b2ea09d3439dc334f
+  size: 118453870
+  companion: *minilm_vocabulary
+  use: *minilm
 
 - name: minilm-export
   role: text_embedding
@@ -249,6 +259,21 @@
   file: multilingual-minilm-export.onnx
   companion: {file: multilingual-minilm-export.spm, sha256: *minilm_pieces}
   use: *minilm
+
+- name: mmarco-minilm
+  role: reranking
+  licence: Apache-2.0
+  file: mmarco-minilm-l12.safetensors
+  hub: {repo: &mmarco_repo cross-encoder/mmarco-mMiniLMv2-L12-H384-v1, revision: &mmarco_revision 1427fd652930e4ba29e8149678df786c240d8825, file: model.safetensors}
+  sha256: 5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4
+  size: 470592698
+  # The same file as the embedder's, under the same name, so that a process loads it once.
+  companion:
+    file: multilingual-minilm.spm
+    hub: {repo: *mmarco_repo, revision: *mmarco_revision, file: sentencepiece.bpe.model}
+    sha256: *minilm_pieces
+    size: 5069051
+  use: {dimensions: 384, tokens: 256}
 
 - name: siglip2
   role: picture_embedding

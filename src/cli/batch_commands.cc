@@ -16,6 +16,11 @@ std::vector<Option> WithAnalysisOptions(std::vector<Option> options) {
   return options;
 }
 
+std::vector<Option> WithPlanningOptions(std::vector<Option> options) {
+  std::ranges::copy(PlanningToolkitOptions(), std::back_inserter(options));
+  return options;
+}
+
 Option PlanOnlyOption() { return {"plan-only", "", "choose the clips, and render nothing"}; }
 Option ReplanOption() { return {"replan", "", "plan again, and replace finished edits"}; }
 
@@ -74,18 +79,19 @@ Command AnalyzeCommand() {
 }
 
 Command CompileCommand() {
-  return BatchCommand({"compile",
-                       "ARCHIVES (--instruction TEXT [--id ID] | --instructions FILE) --out EDITS",
-                       "turn instructions into videos",
-                       {{"instruction", "TEXT", "what to show"},
-                        {"id", "ID", "the edit's folder (default: made from the text)"},
-                        {"instructions", "FILE", "JSON Lines, JSON, CSV, or text with one a line"},
-                        {"out", "EDITS", "the folder for the edits"},
-                        {"models", "DIR", ""},
-                        PlanOnlyOption(),
-                        ReplanOption()},
-                       {}},
-                      CompileJob);
+  return BatchCommand(
+      {"compile",
+       "ARCHIVES (--instruction TEXT [--id ID] | --instructions FILE) --out EDITS",
+       "turn instructions into videos",
+       WithPlanningOptions(
+           {{"instruction", "TEXT", "what to show"},
+            {"id", "ID", "the edit's folder (default: made from the text)"},
+            {"instructions", "FILE", "JSON Lines, JSON, CSV, or text with one a line"},
+            {"out", "EDITS", "the folder for the edits"},
+            PlanOnlyOption(),
+            ReplanOption()}),
+       {}},
+      CompileJob);
 }
 
 Command RunCommand() {

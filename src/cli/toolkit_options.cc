@@ -17,12 +17,24 @@ std::vector<std::filesystem::path> ReadFolders(const std::string& list) {
   return folders;
 }
 
+Option FoldersOption() {
+  return {"models", "DIR[:DIR]", "folders of weights, in place of the cache and the hub"};
+}
+
+Option NamesOption() {
+  return {"model", "NAME[,NAME]", "use these models for their roles; see `cineloom models list`"};
+}
+
 }  // namespace
 
 std::vector<Option> ToolkitOptions() {
-  return {{"models", "DIR[:DIR]", "folders of weights, in place of the cache and the hub"},
-          {"model", "NAME[,NAME]", "use these models for their roles; see `cineloom models list`"},
-          {"ocr", "", "also read burnt-in subtitles"}};
+  return {FoldersOption(), NamesOption(), {"ocr", "", "also read burnt-in subtitles"}};
+}
+
+std::vector<Option> PlanningToolkitOptions() {
+  return {{"profile", "NAME", "fast plans by keywords, and needs no weights"},
+          FoldersOption(),
+          NamesOption()};
 }
 
 ToolkitRequest ReadToolkitRequest(const CommandLine& line, const std::string& profile) {

@@ -1,9 +1,11 @@
 #include "networks/text_embedder.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/error.h"
 #include "compute/vectors.h"
+#include "networks/bert.h"
 #include "networks/session.h"
 #include "networks/tokenizer.h"
 #include "schema/toolkit.pb.h"
@@ -29,20 +31,64 @@ Port TextOutputOf(const Model& model) {
   return {"", {1, kAnyLength, model.dimensions()}};
 }
 
+class TextGraph {
+ public:
+  explicit TextGraph(const Model& model)
+      : name_(model.name()),
+        dimensions_(model.dimensions()),
+        inputs_(InputsOf(model)),
+        session_(model, inputs_, {TextOutputOf(model)}) {}
+
+  // One text at a time: a quantised graph scales by all that is in its batch, so neighbours would
+  // change the result.
+  std::vector<float> Rows(const std::vector<int>& ids) const {
+    const Tensor zeros({1, std::ssize(ids)});
+    Tensor ones = zeros;
+    std::ranges::fill(ones.values, 1.0F);
+    Tensor tokens = zeros;
+    tokens.values.assign(ids.begin(), ids.end());
+    std::vector<const Tensor*> inputs;
+    inputs.reserve(inputs_.size());
+    for (const Port& port : inputs_) {
+      const Tensor* unmasked = port.name == kSegments ? &zeros : &tokens;
+      inputs.push_back(port.name == kMask ? &ones : unmasked);
+    }
+    Tensor rows = std::move(session_.Run(inputs)[0]);
+    if (rows.shape.empty() || rows.shape.back() != dimensions_)
+      throw Error(ErrorKind::kSystem,
+                  "the model " + name_ + " gave an embedding of another length");
+    return std::move(rows.values);
+  }
+
+ private:
+  std::string name_;
+  int dimensions_;
+  std::vector<Port> inputs_;
+  Session session_;
+};
+
+std::vector<float> MeanDirection(std::span<const float> rows, size_t dimensions) {
+  std::vector<float> sum(dimensions);
+  for (size_t at = 0; at < rows.size(); at += dimensions) {
+    for (size_t i = 0; i < dimensions; ++i) sum[i] += rows[at + i];
+  }
+  Normalise(sum);
+  return sum;
+}
+
 }  // namespace
 
 struct TextEmbedder::State {
   explicit State(const Model& model)
-      : name(model.name()),
-        dimensions(model.dimensions()),
-        inputs(InputsOf(model)),
-        session(model, inputs, {TextOutputOf(model)}),
+      : dimensions(model.dimensions()),
+        bert(Bert::Runs(model) ? std::make_optional<Bert>(model, Bert::Head::kNone) : std::nullopt),
+        graph(bert ? nullptr : std::make_unique<TextGraph>(model)),
         tokenizer(model) {}
 
-  std::string name;
   size_t dimensions;
-  std::vector<Port> inputs;
-  Session session;
+  // One of these two.
+  std::optional<Bert> bert;
+  std::unique_ptr<TextGraph> graph;
   Tokenizer tokenizer;
 };
 
@@ -50,31 +96,34 @@ TextEmbedder::TextEmbedder(const Model& model) : state_(std::make_unique<State>(
 
 TextEmbedder::~TextEmbedder() = default;
 
-// One text at a time: a quantised network scales by all that is in its batch, so neighbours would
-// change the result.
 std::vector<float> TextEmbedder::Embed(std::string_view text) const {
-  const std::vector<int> ids = state_->tokenizer.Ids(text);
-  const Tensor zeros({1, std::ssize(ids)});
-  Tensor ones = zeros;
-  std::ranges::fill(ones.values, 1.0F);
-  Tensor tokens = zeros;
-  tokens.values.assign(ids.begin(), ids.end());
-  std::vector<const Tensor*> inputs;
-  inputs.reserve(state_->inputs.size());
-  for (const Port& port : state_->inputs) {
-    const Tensor* unmasked = port.name == kSegments ? &zeros : &tokens;
-    inputs.push_back(port.name == kMask ? &ones : unmasked);
-  }
+  const std::string only(text);
+  return std::move(EmbedAll({&only, 1}).front());
+}
 
-  const Tensor rows = std::move(state_->session.Run(inputs)[0]);
-  std::vector<float> sum(state_->dimensions);
-  if (rows.shape.empty() || rows.shape.back() != std::ssize(sum)) {
-    throw Error(ErrorKind::kSystem,
-                "the model " + state_->name + " gave an embedding of another length");
+std::vector<std::vector<float>> TextEmbedder::EmbedAll(std::span<const std::string> texts) const {
+  // Enough that fetching the weights from memory costs little, and few enough to stay in the cache.
+  constexpr size_t kBatchTokens = 32;
+  const State& state = *state_;
+  std::vector<std::vector<float>> vectors;
+  while (vectors.size() < texts.size()) {
+    std::vector<std::vector<int>> batch{state.tokenizer.Ids(texts[vectors.size()])};
+    if (!state.bert) {
+      vectors.push_back(MeanDirection(state.graph->Rows(batch.front()), state.dimensions));
+      continue;
+    }
+    size_t tokens = batch.front().size();
+    while (tokens < kBatchTokens && vectors.size() + batch.size() < texts.size())
+      tokens +=
+          batch.emplace_back(state.tokenizer.Ids(texts[vectors.size() + batch.size()])).size();
+    const std::vector<float> rows = state.bert->Encode(batch);
+    for (size_t at = 0; const std::vector<int>& ids : batch) {
+      const size_t size = ids.size() * state.dimensions;
+      vectors.push_back(MeanDirection(std::span(rows).subspan(at, size), state.dimensions));
+      at += size;
+    }
   }
-  for (size_t i = 0; i < rows.values.size(); ++i) sum[i % sum.size()] += rows.values[i];
-  Normalise(sum);
-  return sum;
+  return vectors;
 }
 
 }  // namespace cineloom

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +19,9 @@ class TextEmbedder {
 
   // Of length 1. Text beyond the model's limit is left out.
   std::vector<float> Embed(std::string_view text) const;
+
+  // The very vectors that Embed gives, and sooner if the texts are short.
+  std::vector<std::vector<float>> EmbedAll(std::span<const std::string> texts) const;
 
  private:
   struct State;

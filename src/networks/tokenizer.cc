@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 
 #include "base/error.h"
@@ -43,14 +44,20 @@ std::vector<int> FirstPieces(const Pieces& pieces, std::string_view text, size_t
 }
 
 // XLM-RoBERTa puts four marks of its own in place of the vocabulary's three.
+constexpr int kStartMark = 0;
+constexpr int kEndMark = 2;
+constexpr int kUnknownMark = 3;
+
+void AppendRoberta(const Pieces& pieces, int opening, std::span<const int> text,
+                   std::vector<int>& ids) {
+  ids.push_back(opening);
+  for (const int id : text) ids.push_back(id == pieces.unk_id() ? kUnknownMark : id + 1);
+  ids.push_back(kEndMark);
+}
+
 std::vector<int> RobertaIds(const Pieces& pieces, std::string_view text, size_t limit) {
-  constexpr int kStart = 0;
-  constexpr int kEnd = 2;
-  constexpr int kUnknown = 3;
-  std::vector<int> ids{kStart};
-  for (const int id : FirstPieces(pieces, text, limit - 2))
-    ids.push_back(id == pieces.unk_id() ? kUnknown : id + 1);
-  ids.push_back(kEnd);
+  std::vector<int> ids;
+  AppendRoberta(pieces, kStartMark, FirstPieces(pieces, text, limit - 2), ids);
   return ids;
 }
 
@@ -67,13 +74,24 @@ std::vector<int> SiglipIds(const Pieces& pieces, std::string_view text, size_t l
 }  // namespace
 
 Tokenizer::Tokenizer(const Model& model) : pieces_(LoadPieces(model)), limit_(model.tokens()) {
-  if (model.tokens() < 2)
+  if (model.tokens() < 4)
     throw Error(ErrorKind::kUsage, model.name() + " is no model of text, as it reads no tokens");
 }
 
 std::vector<int> Tokenizer::Ids(std::string_view text) const {
   // Of the two families, only SigLIP's vocabulary has a piece for padding.
   return (pieces_->pad_id() >= 0 ? SiglipIds : RobertaIds)(*pieces_, text, limit_);
+}
+
+std::vector<int> Tokenizer::PairIds(std::string_view first, std::string_view second) const {
+  const size_t room = limit_ - 4;
+  std::vector<int> one = FirstPieces(*pieces_, first, room);
+  std::vector<int> other = FirstPieces(*pieces_, second, room);
+  while (one.size() + other.size() > room) (one.size() > other.size() ? one : other).pop_back();
+  std::vector<int> ids;
+  AppendRoberta(*pieces_, kStartMark, one, ids);
+  AppendRoberta(*pieces_, kEndMark, other, ids);
+  return ids;
 }
 
 }  // namespace cineloom

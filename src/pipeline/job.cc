@@ -119,6 +119,7 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
     spending.emplace(spec).AddTo(report);
     if (spec.AsksModels() && !report.stop) ChooseWeights(films, spec);
   }
+  if (compiles && !report.stop) AddPlanningModels(spec);
   std::error_code ignored;
   if (compiles && !(analyses && fs::equivalent(spec.archives, spec.edits, ignored)))
     outputs.emplace_back(spec.edits);

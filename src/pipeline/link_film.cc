@@ -44,8 +44,8 @@ class LinkInputs {
       face_models_ = &unit.toolkit();
     }
     for (const Lack& lack : unit.toolkit().lacks()) {
-      // What search lacks changes nothing that is linked.
-      if (RoleNamed(lack.role()).search) continue;
+      // What search or planning lacks changes nothing that is linked.
+      if (RoleNamed(lack.role()).search || !RoleNamed(lack.role()).analyses) continue;
       if (!HasUsedRole(lack.role(), memory)) lacks_.push_back(&lack);
     }
   }

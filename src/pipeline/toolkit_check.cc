@@ -16,6 +16,7 @@
 #include "networks/voice_embedder.h"
 #include "networks/yolox.h"
 #include "networks/yunet.h"
+#include "pipeline/job_spec.h"
 #include "schema/toolkit.pb.h"
 
 namespace cineloom {
@@ -24,6 +25,17 @@ namespace {
 template <typename Wrapper>
 void Load(const Model& model) {
   const Wrapper loaded(model);
+}
+
+std::vector<std::string> ModelNamesIn(const Toolkit& toolkit) {
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  Toolkit::GetReflection()->ListFields(toolkit, &fields);
+  std::vector<std::string> names;
+  for (const auto* field : fields) {
+    if (field->message_type() == Model::descriptor())
+      names.push_back(ModelFor(toolkit, std::string(field->name()))->name());
+  }
+  return names;
 }
 
 }  // namespace
@@ -42,14 +54,7 @@ void CheckModel(const std::string& role, const Model& model) {
 }
 
 std::vector<std::string> DescribeToolkit(const Toolkit& toolkit) {
-  std::vector<const google::protobuf::FieldDescriptor*> fields;
-  Toolkit::GetReflection()->ListFields(toolkit, &fields);
-  std::vector<std::string> models;
-  for (const auto* field : fields) {
-    if (field->message_type() != Model::descriptor()) continue;
-    models.push_back(
-        static_cast<const Model&>(Toolkit::GetReflection()->GetMessage(toolkit, field)).name());
-  }
+  std::vector<std::string> models = ModelNamesIn(toolkit);
   if (toolkit.has_face_detection() && toolkit.has_voice_activity() && !toolkit.has_lip_activity())
     models.emplace_back("mouth motion for lips");
 
@@ -61,6 +66,20 @@ std::vector<std::string> DescribeToolkit(const Toolkit& toolkit) {
   }
   for (const Lack& lack : toolkit.lacks()) notes.push_back(lack.text());
   return notes;
+}
+
+void AddPlanningModels(JobSpec& spec) {
+  if (!spec.stages.contains(kPlanStage)) return;
+  const bool built_in = !spec.reasoner.servers().contains(kPlanStage);
+  const Toolkit chosen = ChoosePlanningToolkit(spec.weights, /*reranks=*/built_in);
+  if (const std::vector<std::string> names = ModelNamesIn(chosen); !names.empty())
+    spec.notes.push_back(fmt::format("planning with {}", fmt::join(names, ", ")));
+  for (const Lack& lack : chosen.lacks()) spec.notes.push_back(lack.text());
+  // What the analysis chose has been loaded, and makes the index.
+  if (chosen.has_text_embedding() && !spec.toolkit.has_text_embedding())
+    *spec.toolkit.mutable_text_embedding() = chosen.text_embedding();
+  if (chosen.has_reranking()) *spec.toolkit.mutable_reranking() = chosen.reranking();
+  spec.toolkit.mutable_lacks()->MergeFrom(chosen.lacks());
 }
 
 }  // namespace cineloom

@@ -44,18 +44,21 @@ Patience UsersPatience() {
   return patience;
 }
 
-Download DownloadOf(const WeightFile& file, const std::filesystem::path& folder, bool patient) {
+Download DownloadOf(const WeightFile& file, const std::filesystem::path& folder,
+                    const Patience& patience) {
   Download download{{}, folder / file.name, file.size, file.sha256, {}};
   download.request.url =
       fmt::format("{}/{}/resolve/{}/{}", Endpoint(), file.repo, file.revision, file.hub_path);
   if (const std::string token = Setting("HF_TOKEN"); !token.empty()) {
     download.request.secret_headers.push_back("Authorization: Bearer " + token);
   }
-  download.first_contact = patient ? UsersPatience() : kHaste;
+  download.first_contact = patience;
   return download;
 }
 
 }  // namespace
+
+Hub::Hub(double connect_seconds) : haste_(kHaste) { haste_.connect_seconds = connect_seconds; }
 
 std::optional<Obstacle> Hub::Fetch(const KnownModel& known, const std::filesystem::path& folder,
                                    bool insisted) {
@@ -81,7 +84,7 @@ std::optional<Obstacle> Hub::Fetch(const KnownModel& known, const std::filesyste
 
 std::optional<Obstacle> Hub::FetchFile(const WeightFile& file, const std::filesystem::path& folder,
                                        bool patient) {
-  const Download download = DownloadOf(file, folder, patient);
+  const Download download = DownloadOf(file, folder, patient ? UsersPatience() : haste_);
   try {
     DownloadFile(client_, download);
     has_served_ = true;

@@ -19,6 +19,9 @@ struct Obstacle {
 // Hugging Face, or the mirror in HF_ENDPOINT. Once it proves out of reach, it is not asked again.
 class Hub {
  public:
+  // Weights that are not insisted on wait this long for a connection.
+  explicit Hub(double connect_seconds = Patience().connect_seconds);
+
   // Fetches a model's files into `folder`, or says why not. Weights that a job can do without are
   // not `insisted` on: until the hub has served a file, their failures take about two seconds in
   // all.
@@ -29,6 +32,7 @@ class Hub {
   std::optional<Obstacle> FetchFile(const WeightFile& file, const std::filesystem::path& folder,
                                     bool patient);
 
+  Patience haste_;
   HttpClient client_;
   std::optional<Obstacle> closed_;
   bool has_served_ = false;

@@ -42,7 +42,8 @@ Config ReadConfig(const char* yaml) {
     config.roles.push_back({role.first.Scalar(), node["needs"].as<Names>(Names()),
                             node["without"].as<std::string>(""), node["optional"].as<bool>(false),
                             node["ocr"].as<bool>(false), node["search"].as<bool>(false),
-                            node["analyses"].as<bool>(true)});
+                            node["analyses"].as<bool>(true), node["planning"].as<std::string>(""),
+                            node["alike"].as<bool>(false)});
   }
   for (const auto& profile : root["profiles"]) {
     config.profiles.push_back(ReadProfile(profile.second, config.profiles));

@@ -9,6 +9,8 @@
 namespace cineloom {
 
 struct ModelRole {
+  bool Plans() const { return !planning.empty(); }
+
   // A field of Toolkit.
   std::string name;
   std::vector<std::string> needs;
@@ -20,6 +22,10 @@ struct ModelRole {
   bool search = false;
   // Whether an analysis runs it.
   bool analyses = true;
+  // What planning loses without it; empty if planning does not use it.
+  std::string planning;
+  // Its models are copies of one network.
+  bool alike = false;
 };
 
 struct Profile {

@@ -55,14 +55,14 @@ const KnownModel* ToFetch(const Wish& wish) {
 
 class Chooser {
  public:
-  Chooser(const ToolkitRequest& request, bool may_fetch, ModelCheck check = {})
-      : request_(request), check_(std::move(check)), shelf_(request.folders) {
+  // Without a hub, nothing is fetched.
+  Chooser(const ToolkitRequest& request, Hub* hub, ModelCheck check = {})
+      : request_(request), check_(std::move(check)), shelf_(request.folders), hub_(hub) {
     const Profile& profile = ProfileNamed(request.profile);
     toolkit_.set_profile(profile.name);
     toolkit_.set_by_default(request.profile.empty() && request.models.empty());
     toolkit_.set_face_searches_per_second(profile.face_searches_per_second);
     toolkit_.set_face_search_side(profile.face_search_side);
-    if (may_fetch) hub_.emplace();
   }
 
   const Toolkit& toolkit() const { return toolkit_; }
@@ -77,12 +77,14 @@ class Chooser {
   // Sets the role, or says why it cannot.
   std::optional<Obstacle> Fill(const Wish& wish) {
     const KnownModel* wanted = ToFetch(wish);
+    const KnownModel* last_to_look_for = wish.role->alike ? wish.models.back() : wanted;
+    const bool fetches = hub_ != nullptr && wanted != nullptr && !wish.if_present;
     std::optional<Obstacle> obstacle;
     for (const KnownModel* known : wish.models) {
       if (Take(*known, obstacle)) return std::nullopt;
-      if (!hub_ || known != wanted || wish.if_present) continue;
-      obstacle = hub_->Fetch(*known, shelf_.Destination(), wish.required);
-      if (!obstacle && Take(*known, obstacle)) return std::nullopt;
+      if (!fetches || known != last_to_look_for) continue;
+      obstacle = hub_->Fetch(*wanted, shelf_.Destination(), wish.required);
+      if (!obstacle && Take(*wanted, obstacle)) return std::nullopt;
       // A lesser model that another profile left behind is not what was asked for.
       if (wish.required) break;
     }
@@ -126,7 +128,7 @@ class Chooser {
   const ToolkitRequest& request_;
   ModelCheck check_;
   Shelf shelf_;
-  std::optional<Hub> hub_;
+  Hub* hub_;
   Toolkit toolkit_;
 };
 
@@ -141,6 +143,17 @@ std::string LackText(const ToolkitRequest& request, const Wish& wish, const Obst
                      Remedy(request, wish, obstacle));
 }
 
+// For a command that needs few models: says what `loss` the missing one causes, and how to fetch
+// just that. Throws Error(kUsage) if it was asked for by name.
+std::string LackAlone(const ToolkitRequest& request, const Wish& wish, const Obstacle& obstacle,
+                      const std::string& loss) {
+  // The cheapest profile adds nothing to the download.
+  const std::string remedy = Remedy(
+      {Profiles().front().name, request.folders, {wish.models.front()->name()}}, wish, obstacle);
+  if (wish.required) throw Error(ErrorKind::kUsage, fmt::format("{}; {}", obstacle.cause, remedy));
+  return fmt::format("{}, as {}; {}", loss, obstacle.cause, remedy);
+}
+
 // What only queries use is large, and a process keeps all that it loads. So it goes unchecked.
 ModelCheck ForAnalysis(const ModelCheck& check) {
   return [&check](const std::string& role, const Model& model) {
@@ -152,6 +165,8 @@ ModelCheck ForAnalysis(const ModelCheck& check) {
 
 Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
   std::vector<Wish> wishes = WishesOf(request);
+  std::erase_if(wishes,
+                [](const Wish& wish) { return wish.role->Plans() && !wish.role->analyses; });
   for (const Wish& wish : wishes) {
     if (wish.role->analyses || wish.role->search) continue;
     throw Error(ErrorKind::kUsage,
@@ -163,8 +178,9 @@ Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
   if (std::ranges::any_of(wishes, &Wish::required)) Shelf(request.folders).CheckFolders();
   // Required roles go first: if one is missing, nothing else is worth fetching.
   std::ranges::stable_partition(wishes, &Wish::required);
-  Chooser chooser(request, /*may_fetch=*/request.folders.empty() && !wishes.empty(),
-                  ForAnalysis(check));
+  std::optional<Hub> hub;
+  const bool may_fetch = request.folders.empty() && !wishes.empty();
+  Chooser chooser(request, may_fetch ? &hub.emplace() : nullptr, ForAnalysis(check));
   std::string missing;
   std::vector<std::string> remedies;
   for (const Wish& wish : wishes) {
@@ -186,26 +202,37 @@ Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
 }
 
 Toolkit ChooseSearchToolkit(const ToolkitRequest& request, const ModelCheck& check) {
-  Chooser chooser(request, /*may_fetch=*/false, ForAnalysis(check));
+  Chooser chooser(request, /*hub=*/nullptr, ForAnalysis(check));
   for (const Wish& wish : WishesOf({Profiles().back().name, request.folders, request.models})) {
     if (!wish.role->search) continue;
-    const std::optional<Obstacle> obstacle = chooser.Fill(wish);
-    if (!obstacle) continue;
-    // The cheapest profile adds nothing to the download.
-    const ToolkitRequest alone{
-        Profiles().front().name, request.folders, {wish.models.front()->name()}};
-    if (wish.required) {
-      throw Error(ErrorKind::kUsage,
-                  fmt::format("{}; {}", obstacle->cause, Remedy(alone, wish, *obstacle)));
-    }
-    chooser.AddLack(*wish.role, LackText(alone, wish, *obstacle));
+    if (const std::optional<Obstacle> obstacle = chooser.Fill(wish))
+      chooser.AddLack(*wish.role, LackAlone(request, wish, *obstacle, wish.role->without));
+  }
+  return chooser.toolkit();
+}
+
+Toolkit ChoosePlanningToolkit(const ToolkitRequest& request, bool reranks) {
+  // Planning takes seconds and is run often, so a hub out of reach must not hold it up.
+  constexpr double kConnectSeconds = 1.5;
+  std::vector<Wish> wishes = WishesOf(request);
+  std::erase_if(wishes, [&](const Wish& wish) {
+    return !wish.role->Plans() || (!reranks && wish.role->name == "reranking");
+  });
+  std::ranges::stable_partition(wishes, &Wish::required);
+  std::optional<Hub> hub;
+  const bool may_fetch = request.folders.empty() && !wishes.empty();
+  Chooser chooser(request, may_fetch ? &hub.emplace(kConnectSeconds) : nullptr);
+  for (const Wish& wish : wishes) {
+    if (const std::optional<Obstacle> obstacle = chooser.Fill(wish))
+      chooser.AddLack(*wish.role, LackAlone(request, wish, *obstacle, wish.role->planning));
   }
   return chooser.toolkit();
 }
 
 Toolkit FetchToolkit(const ToolkitRequest& request) {
   std::vector<Wish> wishes = WishesOf(request);
-  Chooser chooser(request, /*may_fetch=*/true);
+  Hub hub;
+  Chooser chooser(request, &hub);
   for (Wish& wish : wishes) {
     wish.required = wish.required || !(wish.role->optional || wish.if_present);
     const std::optional<Obstacle> obstacle = chooser.Fill(wish);

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "compute/vectors.h"
 #include "networks/picture_embedder.h"
+#include "networks/reranker.h"
 #include "networks/text_embedder.h"
 #include "networks/tokenizer.h"
 #include "schema/toolkit.pb.h"
@@ -29,7 +30,14 @@ class SearchModelsTest : public ExportedModelsTest {
     return model;
   }
 
-  static Model MiniLm() { return ModelAt("multilingual-minilm-export", 384, 128); }
+  static Model Published(const std::string& stem, int tokens) {
+    Model model = ModelAt("multilingual-minilm", 384, tokens);
+    model.set_path(Exported(stem + ".safetensors").native());
+    return model;
+  }
+
+  static Model MiniLm() { return Published("multilingual-minilm-l12", 128); }
+  static Model Mmarco() { return Published("mmarco-minilm-l12", 256); }
   static Model ColourWords() { return ModelAt("colours/siglip2-base-text-export", 768, 64); }
 
   // What transformers made of some texts when the model was exported.
@@ -43,6 +51,7 @@ class SearchModelsTest : public ExportedModelsTest {
 TEST_F(SearchModelsTest, TokensAndVectorsAreThoseOfTransformers) {
   const Tokenizer tokenizer(MiniLm());
   const TextEmbedder embedder(MiniLm());
+  const TextEmbedder graph(ModelAt("multilingual-minilm-export", 384, 128));
   for (const auto& known : Cases("multilingual-minilm-cases.json")) {
     const auto text = known["text"].get<std::string>();
     SCOPED_TRACE(text);
@@ -51,8 +60,44 @@ TEST_F(SearchModelsTest, TokensAndVectorsAreThoseOfTransformers) {
     ASSERT_EQ(ours.size(), 384);
     EXPECT_NEAR(Dot(ours, ours), 1, 1e-5);
     // Ours has 8 bits, and theirs 32.
-    EXPECT_GT(Dot(ours, known["embedding"].get<std::vector<float>>()), 0.98);
+    const auto theirs = known["embedding"].get<std::vector<float>>();
+    EXPECT_GT(Dot(ours, theirs), 0.999);
+    EXPECT_GT(Dot(graph.Embed(text), theirs), 0.98);
   }
+}
+
+TEST_F(SearchModelsTest, PairsAndTheirScoresAreThoseOfTransformers) {
+  const Tokenizer tokenizer(Mmarco());
+  const Reranker reranker(Mmarco());
+  for (const auto& known : Cases("mmarco-minilm-cases.json")) {
+    const auto query = known["query"].get<std::string>();
+    const auto passage = known["passage"].get<std::string>();
+    SCOPED_TRACE(known["logit"]);
+    EXPECT_EQ(tokenizer.PairIds(query, passage), known["ids"].get<std::vector<int>>());
+    EXPECT_NEAR(reranker.Score(query, passage), known["logit"].get<float>(), 0.25);
+  }
+}
+
+TEST_F(SearchModelsTest, NeighboursDoNotChangeAVector) {
+  const TextEmbedder embedder(MiniLm());
+  std::vector<std::string> texts{"", std::string(300, '7'), "雨"};
+  for (int i = 0; i < 20; ++i) texts.push_back(std::to_string(i) + " herons");
+  const std::vector<std::vector<float>> together = embedder.EmbedAll(texts);
+  ASSERT_EQ(together.size(), texts.size());
+  for (size_t i = 0; i < texts.size(); ++i) EXPECT_EQ(together[i], embedder.Embed(texts[i])) << i;
+  EXPECT_THAT(embedder.EmbedAll({}), testing::IsEmpty());
+}
+
+TEST_F(SearchModelsTest, ANetworkOfAnotherKindIsRefused) {
+  EXPECT_THAT(ErrorFrom([] { const Reranker reranker(MiniLm()); }),
+              HasSubstr("as the model tested: it is another network, with no classifier"));
+  Model wider = MiniLm();
+  wider.set_dimensions(768);
+  EXPECT_THAT(ErrorFrom([&] { const TextEmbedder embedder(wider); }),
+              HasSubstr("should be [768], but is [384]"));
+  Model longer = MiniLm();
+  longer.set_tokens(600);
+  EXPECT_THAT(ErrorFrom([&] { const TextEmbedder embedder(longer); }), HasSubstr("no row 512"));
 }
 
 TEST_F(SearchModelsTest, SiglipsTokensAreThoseOfTransformers) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
 #include <set>
 
 #include "base/files.h"
@@ -24,20 +25,22 @@ TEST(ManifestTest, RolesAreTheModelFieldsOfToolkit) {
   std::set<std::string> roles;
   for (const ModelRole& role : ModelRoles()) {
     roles.insert(role.name);
-    EXPECT_EQ(role.without.empty(), role.optional) << role.name;
+    EXPECT_EQ(role.without.empty() && !role.Plans(), role.optional) << role.name;
     EXPECT_THAT(role.needs, testing::IsSubsetOf(fields)) << role.name;
   }
   EXPECT_EQ(roles, fields);
 }
 
 TEST(ManifestTest, NamesAreUniqueAndAllThatIsFetchedIsPinned) {
-  std::set<std::string> files;
+  std::map<std::string, std::string> checksums;
   for (const KnownModel& known : Manifest()) {
     SCOPED_TRACE(known.name());
     EXPECT_EQ(&ModelNamed(known.name()), &known);
     EXPECT_EQ(&ModelNamed(known.files.front().name), &known);
     for (const WeightFile& file : known.files) {
-      EXPECT_TRUE(files.insert(file.name).second);
+      // Models may share a file, if it is the same.
+      const auto [first, is_new] = checksums.emplace(file.name, file.sha256);
+      EXPECT_TRUE(is_new || (!file.sha256.empty() && first->second == file.sha256));
       EXPECT_THAT(file.sha256, MatchesRegex(known.OnHub() ? "[0-9a-f]{64}" : "([0-9a-f]{64})?"));
       EXPECT_EQ(file.size > 0, known.OnHub());
     }
@@ -49,7 +52,7 @@ TEST(ManifestTest, PreProcessingIsWhole) {
     SCOPED_TRACE(known.name());
     const Model& model = known.model;
     const bool hears = known.role.starts_with("voice") || known.role == "speech_to_text";
-    const bool reads = known.role == "text_embedding" || known.role == "picture_query";
+    const bool reads = known.role == "text_embedding" || known.role == "reranking" || known.role == "picture_query";
     EXPECT_EQ(model.mean_size(), hears || reads || known.role == "chat" ? 0 : 3);
     EXPECT_EQ(model.tokens() > 0 && known.files.size() == 2, reads);
     EXPECT_EQ(model.deviation_size(), model.mean_size());

@@ -129,8 +129,26 @@ TEST_F(ToolkitTest, SearchLooksForItsOwnModelsAlone) {
   EXPECT_THAT(ErrorFrom([&] { ChooseSearchToolkit(request); }), HasSubstr("minilm.onnx is not in"));
 }
 
+TEST_F(ToolkitTest, PlanningGoesOnWithoutItsModelsUnlessTheyAreNamed) {
+  const Toolkit none = ChoosePlanningToolkit(Both("standard"), /*reranks=*/true);
+  EXPECT_FALSE(none.has_face_detection());
+  ASSERT_THAT(LackingRoles(none), ElementsAre("text_embedding", "reranking"));
+  EXPECT_THAT(none.lacks(0).text(), AllOf(HasSubstr("planning goes by keywords"),
+                                          HasSubstr("fetch --profile fast --model minilm-l12")));
+  EXPECT_THAT(LackingRoles(ChoosePlanningToolkit(Own(), false)), ElementsAre("text_embedding"));
+  EXPECT_THAT(ChoosePlanningToolkit(Own("fast"), true).lacks(), IsEmpty());
+
+  ToolkitRequest request = Own("fast");
+  request.models = {"mmarco-minilm"};
+  EXPECT_THAT(ErrorFrom([&] { ChoosePlanningToolkit(request, true); }),
+              HasSubstr("mmarco-minilm-l12.safetensors is not in"));
+  EXPECT_THAT(ChooseToolkit(request).lacks(), IsEmpty());
+}
+
 TEST_F(ToolkitTest, AChatModelIsNotForAnalysis) {
-  EXPECT_THAT(ErrorFrom([] { ChooseToolkit({"fast", {}, {"qwen3-vl-4b"}}); }),
+  EXPECT_THAT(ErrorFrom([] {
+                ChooseToolkit({"fast", {}, {"qwen3-vl-4b"}});
+              }),
               HasSubstr("tools/serve-llm --model qwen3-vl-4b"));
 }
 
@@ -191,7 +209,9 @@ TEST_F(ToolkitTest, TheCacheTakesNoOtherFileForTheHubs) {
 
 TEST_F(ToolkitTest, AMistypedFolderIsNamed) {
   EXPECT_THAT(ChooseToolkit({"", {own.path() / "typo"}, {}}).lacks(0).text(), HasSubstr("typo"));
-  EXPECT_THAT(ErrorFrom([&] { ChooseToolkit({"standard", {own.path() / "typo"}, {}}); }),
+  EXPECT_THAT(ErrorFrom([&] {
+                ChooseToolkit({"standard", {own.path() / "typo"}, {}});
+              }),
               HasSubstr("there is no folder"));
 }
 
