@@ -15,8 +15,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-Json OrNull(int number) { return number == 0 ? Json() : Json(number); }
+Json NumberOrNull(int number) { return number == 0 ? Json() : Json(number); }
 
 // An array of `convert(item, index)`.
 template <typename List, typename Convert>
@@ -44,10 +43,10 @@ Json FilmToJson(const Memory& memory) {
   return {{"id", film.id()},
           {"title", OrNull(film.title())},
           {"aliases", Strings(film.aliases())},
-          {"year", OrNull(film.year())},
+          {"year", NumberOrNull(film.year())},
           {"series", OrNull(film.series())},
-          {"season", OrNull(film.season())},
-          {"episode", OrNull(film.episode())},
+          {"season", NumberOrNull(film.season())},
+          {"episode", NumberOrNull(film.episode())},
           {"path", Printable(film.path())},
           {"fingerprint", film.fingerprint()},
           {"duration", SecondsOf(memory.film(), film.duration_ticks())},
@@ -164,7 +163,7 @@ Json MemoryToJson(const Memory& memory) {
             {"text", line.text()},
             {"speaker", known ? Json(memory.characters(line.character()).name()) : Json()},
             {"speaker_basis", known ? Json(AsciiLower(Line::Basis_Name(line.basis()))) : Json()},
-            {"voice", OrNull(line.voice())}};
+            {"voice", NumberOrNull(line.voice())}};
   };
   const std::vector<Evidence> evidence = GatherEvidence(memory);
   const auto event_to_json = [&](const Event& event, size_t id) {
@@ -210,5 +209,7 @@ Json MemoryToJson(const Memory& memory) {
           {"notices", ArrayOf(memory.notices(), notice_to_json)},
           {"provenance", ArrayOf(memory.provenance(), layer_to_json)}};
 }
+
+Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 }  // namespace cineloom

@@ -65,7 +65,6 @@ std::string CsvLine(const Json& cells) {
   return line + "\r\n";
 }
 
-Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json RowOrNull(int row) { return row < 0 ? Json() : Json(row); }
 
 // What `inspect --json` prints, with the other tables and the links between them.
@@ -162,7 +161,7 @@ class Rows {
       if (memory_.tracks(cue.track()).role() == Track::DIALOGUE) continue;
       Json row = json_["tracks"][cue.track()];
       Place(cue, row);
-      row["speaker"] = TextOrNull(cue.voice());
+      row["speaker"] = OrNull(cue.voice());
       row["text"] = cue.text();
       rows.push_back(std::move(row));
     }

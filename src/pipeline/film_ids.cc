@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -125,6 +126,7 @@ class IdBook {
 }  // namespace
 
 void AssignIds(const fs::path& archives, std::vector<FoundFilm>& films) {
+  if (std::ranges::all_of(films, &FoundFilm::from_archive)) return;
   IdBook book(archives, films);
   for (FoundFilm& film : films) {
     if (!film.entry.id().empty() && film.problem.empty()) film.problem = book.Claim(film.entry);

@@ -14,6 +14,8 @@ struct FoundFilm {
   std::string problem;
   // The job works on its archive, and does not open the film.
   bool archive_only = false;
+  // Its id and path were read from its archive.
+  bool from_archive = false;
 };
 
 // Lists the films that files, folders and CSV lists stand for, each once, with absolute paths.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <set>
+#include <utility>
 
 #include "archive/archive.h"
 #include "base/error.h"
@@ -25,12 +25,13 @@ bool IsSameFolder(const fs::path& a, const fs::path& b) {
 }
 
 // The archives of the output folder, which are opened only if one is asked for.
-class Shelf {
+class ArchivedFilms {
  public:
-  explicit Shelf(fs::path folder) : folder_(std::move(folder)) {}
+  explicit ArchivedFilms(fs::path folder) : folder_(std::move(folder)) {}
 
-  bool TakeAll() {
-    return TakeIf([](const FilmEntry&) { return true; });
+  void TakeAll() {
+    Open();
+    taken_ = all_;
   }
 
   void TakeArchive(const fs::path& archive) {
@@ -40,58 +41,61 @@ class Shelf {
           fmt::format("{} is an archive, and those are added to where they are; give --out {}",
                       Printable(archive), Printable(archive.parent_path())));
     }
-    TakeIf([&](const FilmEntry& film) { return film.id() == archive.stem(); });
+    TakeById(archive.stem());
   }
 
   // Another host has other paths, so the name of the film or of a folder above it will do too.
   bool TakeInPlaceOf(const FilmEntry& missing) {
-    if (!missing.id().empty())
-      return TakeIf([&](const FilmEntry& film) { return film.id() == missing.id(); });
+    if (!missing.id().empty()) return TakeById(missing.id());
     const fs::path given = missing.path();
     const fs::path whole = given.has_filename() ? given : given.parent_path();
-    return TakeIf([&](const FilmEntry& film) {
-             return (film.path() + "/").starts_with(whole.native() + "/");
-           }) ||
-           TakeIf([&](const FilmEntry& film) {
-             return (film.path() + "/").find("/" + whole.filename().native() + "/") !=
-                    std::string::npos;
-           });
+    return TakeByPlace(whole) || TakeByPlace(whole.filename());
   }
 
   const std::map<std::string, FoundFilm>& taken() const { return taken_; }
 
  private:
-  template <typename Wanted>
-  bool TakeIf(const Wanted& wanted) {
-    bool any = false;
-    for (const FoundFilm& film : All()) {
-      if (!wanted(film.entry)) continue;
-      taken_.emplace(film.entry.id(), film);
-      any = true;
-    }
-    return any;
+  bool TakeById(const std::string& id) {
+    Open();
+    const auto found = all_.find(id);
+    if (found != all_.end()) taken_.insert(*found);
+    return found != all_.end();
   }
 
-  const std::vector<FoundFilm>& All() {
-    if (all_) return *all_;
-    std::vector<FoundFilm>& all = all_.emplace();
-    if (!IsFolder(folder_)) return all;
+  bool TakeByPlace(const std::string& place) {
+    Open();
+    const auto found = ids_by_place_.find(place);
+    if (found == ids_by_place_.end()) return false;
+    // Once is enough, though many missing films may have this name.
+    for (const std::string& id : std::exchange(found->second, {})) TakeById(id);
+    return true;
+  }
+
+  void Open() {
+    if (std::exchange(opened_, true) || !IsFolder(folder_)) return;
     for (const std::string& id : ArchiveCorpus(folder_).FilmIds()) {
-      FoundFilm& film = all.emplace_back();
+      FoundFilm& film = all_[id];
       film.entry.set_id(id);
       film.archive_only = true;
+      film.from_archive = true;
       try {
         const ArchiveReader archive(ArchivePath(folder_, id));
         film.entry.set_path(archive.ReadOnly({Memory::kFilmFieldNumber}).film().path());
       } catch (const Error& error) {
         film.problem = error.what();
       }
+      for (fs::path place = film.entry.path(); place.has_filename(); place = place.parent_path()) {
+        ids_by_place_[place].push_back(id);
+        ids_by_place_[place.filename()].push_back(id);
+      }
     }
-    return all;
   }
 
   fs::path folder_;
-  std::optional<std::vector<FoundFilm>> all_;
+  bool opened_ = false;
+  std::map<std::string, FoundFilm> all_;
+  // By the path, and by the name, of each film and of each folder above it.
+  std::map<std::string, std::vector<std::string>> ids_by_place_;
   std::map<std::string, FoundFilm> taken_;
 };
 
@@ -120,23 +124,24 @@ void RequireSome(const std::vector<FoundFilm>& films, const std::vector<fs::path
 
 std::vector<FoundFilm> ListFilms(const JobSpec& spec) {
   const bool archives_will_do = spec.AsksModels() || !spec.ReadsFilms();
-  Shelf shelf(spec.archives);
+  ArchivedFilms archived(spec.archives);
   std::vector<FoundFilm> films;
   std::set<std::string> paths;
   for (FoundFilm& film : FindFilms(spec.films)) {
     const fs::path path = film.entry.path();
     if (path.extension() == kArchiveExtension && FileExists(path)) {
-      shelf.TakeArchive(path);
-    } else if (FileExists(path) || !archives_will_do || !shelf.TakeInPlaceOf(film.entry)) {
+      archived.TakeArchive(path);
+    } else if (FileExists(path) || !archives_will_do || !archived.TakeInPlaceOf(film.entry)) {
       film.archive_only = !spec.ReadsFilms() && FileExists(path);
       paths.insert(path.native());
       films.push_back(std::move(film));
     }
   }
   for (const fs::path& given : spec.films) {
-    if (IsSameFolder(given, spec.archives) && (archives_will_do || films.empty())) shelf.TakeAll();
+    if (IsSameFolder(given, spec.archives) && (archives_will_do || films.empty()))
+      archived.TakeAll();
   }
-  for (const auto& [id, film] : shelf.taken()) {
+  for (const auto& [id, film] : archived.taken()) {
     if (!paths.contains(film.entry.path())) films.push_back(film);
   }
   if (!spec.films.empty()) RequireSome(films, spec.films);

@@ -7,7 +7,6 @@
 #include "archive/archive.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/record_file.h"
 #include "llm/reply_cache.h"
 #include "media/image_file.h"
 #include "memory/archive_corpus.h"
@@ -17,6 +16,7 @@
 #include "pipeline/archived.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/provenance.h"
+#include "pipeline/unit_files.h"
 #include "schema/stages.h"
 #include "schema/unit.pb.h"
 
@@ -32,20 +32,6 @@ fs::path RepliesOf(const StoryUnit& unit) {
 // What describe units leave there is good for one run. The next takes it from the replies again.
 fs::path UnitFolder(const StoryUnit& unit) {
   return WorkFolder(unit.archives()) / "described" / unit.film_id();
-}
-
-void WriteResult(const fs::path& file, const Memory& result) {
-  MakeFolders(file.parent_path());
-  RecordWriter writer(file);
-  writer.Add(result.SerializeAsString());
-  writer.Publish();
-}
-
-Memory ReadResult(const fs::path& file) {
-  Memory result;
-  if (!result.ParseFromString(RecordReader(file).Next().value_or("")))
-    throw Error(ErrorKind::kSystem, Printable(file) + " has the wrong layout");
-  return result;
 }
 
 const Server& ServerFor(const StoryUnit& unit, std::string_view stage) {
@@ -167,7 +153,8 @@ Outcome RunDescribe(const StoryUnit& unit, const Checkpoint& checkpoint, const P
   const Memory result =
       DescribeShots(std::move(story.memory()), {unit.shots().first(), unit.shots().count()},
                     {*model, unit.reasoner(), checkpoint}, story.Pictures());
-  WriteResult(UnitFolder(unit) / std::to_string(unit.shots().first()), result);
+  MakeFolders(UnitFolder(unit));
+  WriteMessage(UnitFolder(unit) / std::to_string(unit.shots().first()), result);
   outcome.set_range_done(std::ranges::count(result.shots(), Narration::MODEL, &Shot::author) > 0);
   return outcome;
 }
@@ -176,7 +163,7 @@ Outcome RunNarrate(const StoryUnit& unit, const Checkpoint& checkpoint, const Pu
   Story story(unit);
   std::vector<Memory> results;
   for (const Batch range : story.ToDescribe())
-    results.push_back(ReadResult(UnitFolder(unit) / std::to_string(range.first)));
+    results.push_back(ReadMessage<Memory>(UnitFolder(unit) / std::to_string(range.first)));
   if (!results.empty()) {
     AddDescriptions(results, story.memory());
     RequireSomeSummary(story.memory());

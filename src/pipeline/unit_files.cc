@@ -30,20 +30,6 @@ std::string KeyOf(const FilmUnit& unit) {
   return key.Finish();
 }
 
-void Write(const fs::path& file, const google::protobuf::Message& message) {
-  RecordWriter writer(file);
-  writer.Add(message.SerializeAsString());
-  writer.Publish();
-}
-
-template <typename Message>
-Message Read(const fs::path& file) {
-  Message message;
-  if (!message.ParseFromString(RecordReader(file).Next().value_or("")))
-    throw Error(ErrorKind::kSystem, Printable(file) + " has the wrong layout");
-  return message;
-}
-
 }  // namespace
 
 UnitFiles::UnitFiles(const FilmUnit& unit)
@@ -60,7 +46,7 @@ bool UnitFiles::Runs(std::string_view sense) const {
 bool UnitFiles::HasProbe() const { return IsWholeRecordFile(folder_ / kProbeStage); }
 
 Memory UnitFiles::ReadProbe() const {
-  auto memory = Read<Memory>(folder_ / kProbeStage);
+  auto memory = ReadMessage<Memory>(folder_ / kProbeStage);
   memory.mutable_film()->set_path(unit_.film().path());  // It may have moved since.
   return memory;
 }
@@ -68,7 +54,7 @@ Memory UnitFiles::ReadProbe() const {
 void UnitFiles::StartWith(const Memory& probed) const {
   Remove();
   MakeFolders(folder_);
-  Write(folder_ / kProbeStage, probed);
+  WriteMessage(folder_ / kProbeStage, probed);
 }
 
 fs::path UnitFiles::Speech() const { return folder_ / kSpeechSense; }
@@ -85,14 +71,25 @@ fs::path UnitFiles::Watched(const Range& range) const {
 
 void UnitFiles::Remove() const { RemoveTree(top_); }
 
+void WriteMessage(const fs::path& file, const google::protobuf::MessageLite& message) {
+  RecordWriter writer(file);
+  writer.Add(message.SerializeAsString());
+  writer.Publish();
+}
+
+void ReadMessageInto(const fs::path& file, google::protobuf::MessageLite& message) {
+  if (!message.ParseFromString(RecordReader(file).Next().value_or("")))
+    throw Error(ErrorKind::kSystem, Printable(file) + " has the wrong layout");
+}
+
 void WriteObserved(const fs::path& file, const Observed& observed) {
   Observation record;  // Unlike `observed`, it never serialises to nothing.
   *record.mutable_sensed() = observed;
-  Write(file, record);
+  WriteMessage(file, record);
 }
 
 Observed ReadObserved(const fs::path& file) {
-  return std::move(*Read<Observation>(file).mutable_sensed());
+  return std::move(*ReadMessage<Observation>(file).mutable_sensed());
 }
 
 }  // namespace cineloom

@@ -38,6 +38,17 @@ class UnitFiles {
   std::filesystem::path folder_;
 };
 
+// A unit's result, as a checksummed file of one message.
+void WriteMessage(const std::filesystem::path& file, const google::protobuf::MessageLite& message);
+void ReadMessageInto(const std::filesystem::path& file, google::protobuf::MessageLite& message);
+
+template <typename Message>
+Message ReadMessage(const std::filesystem::path& file) {
+  Message message;
+  ReadMessageInto(file, message);
+  return message;
+}
+
 // The content of the files Speech, Ambience and Heard.
 void WriteObserved(const std::filesystem::path& file, const Observed& observed);
 Observed ReadObserved(const std::filesystem::path& file);
