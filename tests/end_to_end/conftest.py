@@ -22,6 +22,7 @@ def no_weights(tmp_path_factory):
     """Keeps the default profile away from the hub, and from the developer's own weights."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CINELOOM_MODELS", str(tmp_path_factory.mktemp("no-weights")))
+        patch.setenv("HF_HUB_OFFLINE", "1")
         yield
 
 

@@ -2,12 +2,15 @@
 
 import json
 import signal
+import socket
 import ssl
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from mock_server import forget_network_settings, reply, serving
-from program import TIMEOUT_SECONDS, cineloom, files_in, started, wait_until
+from program import TIMEOUT_SECONDS, cineloom, files_in, started, status, wait_until
 
 YUNET = "face_detection_yunet_2023mar.onnx"
 FETCH = ["models", "fetch", "--profile", "fast", "--model", "yunet-2023mar"]
@@ -218,6 +221,57 @@ def test_large_models_are_fetched_only_when_asked_for(hub):
     assert "siglip2" in best and "GGUF" not in best
     assert "Qwen3VL" in asked("--profile", "fast", "--model", "qwen3-vl-4b")
     assert "qwen3-vl-4b" in states() and "qwen3-vl-4b" not in states("--profile", "full")
+
+
+@pytest.fixture
+def plan(untold, edits):
+    words = ["compile", untold, "--instruction", "Show the ferry", "--out", edits]
+    return lambda *options, code=0: cineloom(*words, "--plan-only", *options, code=code).stderr
+
+
+def repositories_asked(hub):
+    return [request.target.split("/")[1] for request in hub.requests]
+
+
+def test_compile_asks_for_its_models_and_goes_on_without_them(plan, hub, edits):
+    told = plan()
+    assert repositories_asked(hub) == ["sentence-transformers", "cross-encoder"]
+    for text in (told, str(status(edits))):
+        assert "planning goes by keywords" in text
+        assert "models fetch --profile fast --model mmarco-minilm" in text
+
+
+def test_compile_asks_nothing_if_told_not_to(plan, hub, tmp_path):
+    assert "by keywords" not in plan("--profile", "fast")
+    assert "by keywords" in plan("--models", tmp_path)
+    assert not hub.requests
+
+
+def test_compile_stops_for_a_model_that_was_named(plan, edits):
+    assert "mmarco-minilm-l12.safetensors with HTTP 404" in plan("--model=mmarco-minilm", code=2)
+    assert not edits.exists()
+
+
+def test_a_hub_out_of_reach_hardly_delays_compile(plan, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        monkeypatch.setenv("HF_ENDPOINT", f"https://127.0.0.1:{deaf.getsockname()[1]}")
+        start = time.monotonic()
+        assert "planning goes by keywords" in plan()
+        assert time.monotonic() - start < 8  # An analysis would wait for 10.
+
+
+def test_an_embedder_that_is_there_is_not_fetched_again(plan, hub, cache, models):
+    cache.mkdir(parents=True)
+    for file in Path(models.rpartition(":")[2]).glob("multilingual-minilm-export.*"):
+        (cache / file.name).symlink_to(file)
+    assert "planning with minilm-export" in plan()
+    assert repositories_asked(hub) == ["cross-encoder"]
+
+
+def test_an_analysis_does_not_fetch_the_reranker(hub, plain, archives):
+    cineloom("analyze", plain, "--out", archives)
+    asked = repositories_asked(hub)
+    assert "sentence-transformers" in asked and "cross-encoder" not in asked
 
 
 def test_paths_are_printed_for_scripts(cache):

@@ -52,13 +52,14 @@ TEST(ManifestTest, PreProcessingIsWhole) {
     SCOPED_TRACE(known.name());
     const Model& model = known.model;
     const bool hears = known.role.starts_with("voice") || known.role == "speech_to_text";
-    const bool reads = known.role == "text_embedding" || known.role == "reranking" || known.role == "picture_query";
+    const bool reads = known.role == "text_embedding" || known.role == "reranking" ||
+                       known.role == "picture_query";
     EXPECT_EQ(model.mean_size(), hears || reads || known.role == "chat" ? 0 : 3);
     EXPECT_EQ(model.tokens() > 0 && known.files.size() == 2, reads);
     EXPECT_EQ(model.deviation_size(), model.mean_size());
     EXPECT_EQ(model.landmarks_size(), known.role == "face_recognition" ? 10 : 0);
-    // Search ranks, and needs no threshold.
-    if (model.dimensions() > 0 && !RoleNamed(known.role).search) {
+    // Search and planning rank, and need no threshold.
+    if (model.dimensions() > 0 && !reads && !RoleNamed(known.role).search) {
       EXPECT_GT(model.threshold(), 0);
     }
   }
