@@ -38,6 +38,7 @@ std::vector<Option> ReasonerOptions() {
 void ReadReasonerOptions(const CommandLine& line, const Job& job, JobSpec& spec) {
   const std::optional<std::string> budget = line.Text("budget");
   spec.budget_usd = budget ? ReadBudget(*budget) : job.budget_usd;
+  spec.owns_archives = !job.films.empty();
   spec.estimate = line.Has("estimate");
   spec.reasoner = ChooseReasoner({.config = line.Text("config").value_or(""),
                                   .name = line.Text("llm").value_or(job.llm),
@@ -49,14 +50,18 @@ void ReadReasonerOptions(const CommandLine& line, const Job& job, JobSpec& spec)
     if (line.Has("replay")) FailUsage("--replay needs the --llm or --llm-url of the run to repeat");
     return;
   }
-  if (job.films.empty()) {
-    FailUsage(
-        "in this release only the built-in reasoner plans edits; to have a model add to the "
-        "archives, give their folder to `cineloom analyze`, or as `films` in a job file");
+  // A server that this job will not ask need not be up, nor able to see.
+  std::vector<std::string_view> agents;
+  for (const std::string_view stage : {kDescribeStage, kNarrateStage, kPlanStage}) {
+    const bool has_items = stage == kPlanStage ? !spec.instructions.empty() : !spec.films.empty();
+    if (has_items && spec.AsksModelTo(stage)) agents.push_back(stage);
   }
-  if (!spec.instructions.empty()) spec.notes.emplace_back("the built-in reasoner plans the edits");
-  if (spec.budget_usd && spec.AsksModels() && !line.Has("replay")) RequirePrices(spec.reasoner);
-  if (spec.films.empty()) spec.reasoner.Clear();
+  spec.reasoner = OnlyAgents(spec.reasoner, agents);
+  if (!spec.instructions.empty() && spec.stages.contains(kPlanStage) &&
+      !spec.AsksModelTo(kPlanStage)) {
+    spec.notes.emplace_back("the built-in reasoner plans the edits");
+  }
+  if (spec.budget_usd) RequirePrices(spec.reasoner);
 }
 
 }  // namespace cineloom

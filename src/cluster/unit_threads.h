@@ -22,7 +22,10 @@ using UnitRunner = std::function<Outcome(const Unit&, const Checkpoint&, const P
 
 // Whether the unit mostly waits for a model server. Such an errand gets a thread of its own, so
 // that the others go on computing.
-inline bool IsErrand(const Unit& unit) { return unit.has_describe() || unit.has_narrate(); }
+inline bool IsErrand(const Unit& unit) {
+  return unit.has_describe() || unit.has_narrate() ||
+         (!unit.plan().reasoner().servers().empty() && !unit.plan().estimate());
+}
 
 // The threads that run one rank's units. They never call MPI.
 class UnitThreads {

@@ -101,6 +101,7 @@ class Reader {
       }
     }
     for (const InputNode* choice : choices_) {
+      if (choice->key == "plan" && choice->text == kBuiltInName) continue;
       const auto found = catalogue_.entries.find(choice->text);
       if (found != catalogue_.entries.end() && !found->second.server.url().empty()) continue;
       Fail(*choice, fmt::format("{} is to use {}, which is no entry with a url", choice->key,
@@ -179,7 +180,7 @@ class Reader {
     }
     if (prices == 1 && !server.priced()) Fail(node, "give both input_price and output_price");
     if (prices > 0) server.set_priced(true);
-    if (server.url().empty() && entry.agents.size() < kAgents.size()) {
+    if (server.url().empty() && !entry.DealsOut()) {
       Fail(node, fmt::format("the entry {} needs a url", QuoteValue(node.key)));
     }
     catalogue_.entries[node.key] = std::move(entry);
@@ -313,6 +314,12 @@ std::string CompleteUrl(std::string_view url) {
     whole.insert(0, "http://");
   }
   return HostOf(whole).empty() || whole.find("://") == std::string::npos ? "" : whole;
+}
+
+bool LlmCatalogue::Entry::DealsOut() const {
+  return std::ranges::all_of(kAgents, [&](const AgentKind& agent) {
+    return agent.optional || agents.contains(std::string(agent.name));
+  });
 }
 
 Server LlmCatalogue::NewServer(const std::string& name) {

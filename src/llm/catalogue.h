@@ -20,6 +20,9 @@ struct LlmCatalogue {
     Server server;
     // The entries that some agents use in place of this one.
     std::map<std::string, std::string> agents;
+
+    // Whether it gives another entry to every agent that must have one, and so needs no server.
+    bool DealsOut() const;
   };
 
   // A server with every default, and as yet no address.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -34,6 +35,7 @@ std::string QuestionKey(const Question& question, const Server& server) {
     key.Add(part.text).Add(keyless ? HashBytes(part.jpeg()) : part.picture_key);
     key.Add(IsPicture(part) ? server.picture_side() : 0);
   }
+  if (question.repeat > 0) key.Add(question.repeat);
   return key.Finish();
 }
 
@@ -44,6 +46,8 @@ class Inquiry {
       : question_(question), server_(server), cache_(cache), key_(QuestionKey(question, server)) {}
 
   const std::string& key() const { return key_; }
+  // Of all the replies that it has read.
+  double dollars() const { return dollars_; }
 
   // Goes as far as the cached replies lead. Gives nothing if the server must be asked next.
   std::optional<Answer> Recall() {
@@ -88,6 +92,7 @@ class Inquiry {
 
   std::optional<Answer> Take(const Reply& reply) {
     const std::string& model = server_.model();
+    dollars_ += UsageOfCall(server_, reply.input_tokens, reply.output_tokens).usd();
     fresh_ = fresh_ || !reply.from_earlier_run;
     if (reply.ending == Ending::kBlocked) {
       return Answer{Answer::Kind::kBlocked, fmt::format("blocked by {} ({})", model, reply.text)};
@@ -123,6 +128,7 @@ class Inquiry {
   int round_ = 0;
   int attempt_ = 0;
   int cuts_ = 0;
+  double dollars_ = 0;
   // This run has asked the server.
   bool fresh_ = false;
   std::string complaint_;
@@ -138,6 +144,20 @@ class Client : public LanguageModel {
 
   Answer Ask(const Question& question) override {
     Inquiry inquiry(question, server(), cache_);
+    try {
+      Answer answer = Pursue(inquiry, question);
+      dollars_ += inquiry.dollars();
+      return answer;
+    } catch (const Error&) {
+      dollars_ += inquiry.dollars();
+      throw;
+    }
+  }
+
+  double Dollars() const override { return dollars_; }
+
+ private:
+  Answer Pursue(Inquiry& inquiry, const Question& question) {
     const std::unique_lock<std::mutex> claim = cache_.Claim(inquiry.key());
     while (true) {
       if (std::optional<Answer> answer = inquiry.Recall()) return *answer;
@@ -151,9 +171,9 @@ class Client : public LanguageModel {
     }
   }
 
- private:
   Courier courier_;
   ReplyCache& cache_;
+  std::atomic<double> dollars_ = 0;
 };
 
 class Estimator : public LanguageModel {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <ranges>
 
 #include "base/error.h"
@@ -64,7 +65,8 @@ Reasoner ChooseReasoner(const ReasonerRequest& request) {
                               : "the built-in reasoner takes no --llm-url or --llm-model");
   }
   LlmCatalogue::Entry entry = NamedEntry(catalogue, request.name);
-  if (overridden && entry.agents.size() == kAgents.size()) {
+  const bool serverless = entry.server.url().empty() && entry.DealsOut();
+  if (overridden && (serverless || entry.agents.size() == kAgents.size())) {
     Fail(
         fmt::format("{} gives every agent another entry, so --llm-url and --llm-model do not apply",
                     QuoteValue(request.name)));
@@ -72,9 +74,10 @@ Reasoner ChooseReasoner(const ReasonerRequest& request) {
   Override(catalogue, request, entry.server);
   for (const AgentKind& agent : kAgents) {
     const std::string name(agent.name);
+    const auto other = entry.agents.find(serverless && !entry.agents.contains(name) ? "narrate" : name);
+    if (other != entry.agents.end() && other->second == kBuiltInName) continue;
     Server& server = (*reasoner.mutable_servers())[name];
-    server = entry.agents.contains(name) ? catalogue.entries.at(entry.agents[name]).server
-                                         : entry.server;
+    server = other == entry.agents.end() ? entry.server : catalogue.entries.at(other->second).server;
     if (server.api() == Server::GEMINI && server.model().empty()) {
       Fail(fmt::format("{} names no model; give one with --llm-model", QuoteValue(server.name())));
     }
@@ -85,6 +88,22 @@ Reasoner ChooseReasoner(const ReasonerRequest& request) {
     }
   }
   return reasoner;
+}
+
+Reasoner OnlyAgents(const Reasoner& reasoner, const std::vector<std::string_view>& agents) {
+  Reasoner kept = reasoner;
+  for (const auto& [agent, server] : reasoner.servers()) {
+    if (std::ranges::count(agents, agent) == 0) kept.mutable_servers()->erase(agent);
+  }
+  return kept;
+}
+
+int MostInFlight(const Reasoner& reasoner) {
+  constexpr int kWithoutLimit = 64;
+  int most = 1;
+  for (const auto& [agent, server] : reasoner.servers())
+    most = std::max(most, server.in_flight() > 0 ? server.in_flight() : kWithoutLimit);
+  return most;
 }
 
 void RequirePrices(const Reasoner& reasoner) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "schema/llm.pb.h"
 
@@ -13,10 +14,13 @@ struct AgentKind {
   std::string_view name;
   // It shows its model pictures, unless the user forbids that.
   bool shows_pictures = false;
+  // An entry without a url may leave this agent out. It then uses the entry of narrate.
+  bool optional = false;
 };
 
 // All who may ask a language model.
-inline constexpr auto kAgents = std::to_array<AgentKind>({{"describe", true}, {"narrate", false}});
+inline constexpr auto kAgents = std::to_array<AgentKind>(
+    {{"describe", true}, {"narrate", false}, {"plan", false, true}, {"judge", true, true}});
 
 // What the command line and the job file say; empty where they are silent.
 struct ReasonerRequest {
@@ -28,8 +32,14 @@ struct ReasonerRequest {
   bool replay = false;
 };
 
-// Gives a server for every agent, or none for the built-in reasoner. Throws Error(kUsage).
+// Gives a server for every agent but those left to the built-in reasoner. Throws Error(kUsage).
 Reasoner ChooseReasoner(const ReasonerRequest& request);
+
+// The same with the servers of these agents alone.
+Reasoner OnlyAgents(const Reasoner& reasoner, const std::vector<std::string_view>& agents);
+
+// How many open requests keep the widest of its servers busy.
+int MostInFlight(const Reasoner& reasoner);
 
 // Throws Error(kUsage) unless a budget can be kept: every server has prices, or is the user's own.
 void RequirePrices(const Reasoner& reasoner);

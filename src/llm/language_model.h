@@ -37,6 +37,8 @@ struct Question {
   // The asker has no smaller question to fall back on. So if every cached reply is unusable, the
   // server is asked afresh.
   bool last_resort = false;
+  // Which repeat of an experiment asks, from 0. Each has its own seed and its own cached replies.
+  int repeat = 0;
 };
 
 struct Answer {
@@ -62,6 +64,9 @@ class LanguageModel {
   // Throws Error(kStopped) when the job is stopping, and another Error when the server cannot be
   // used, or a replay lacks the reply.
   virtual Answer Ask(const Question& question) = 0;
+
+  // What the replies so far have cost, whether this run paid for them or an earlier one did.
+  virtual double Dollars() const { return 0; }
 };
 
 }  // namespace cineloom

@@ -30,6 +30,7 @@ Prompt FirstPrompt(const Question& question, const Server& server, bool with_pix
       fmt::format("{}\n\nReply with one JSON object that fits this schema, and nothing else:\n{}",
                   question.instructions, question.schema);
   prompt.schema = question.schema;
+  prompt.repeat = question.repeat;
   prompt.output_tokens = int64_t{question.reply_tokens} + server.thinking_tokens();
   for (const PromptPart& part : question.parts) {
     prompt.AddText(part.text);

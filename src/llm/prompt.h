@@ -28,6 +28,8 @@ struct Prompt {
   int64_t output_tokens = 0;
   // From 0, over all rounds.
   int attempt = 0;
+  // As Question::repeat.
+  int repeat = 0;
 };
 
 bool IsPicture(const PromptPart& part);

@@ -94,12 +94,12 @@ struct Treasury::State {
   State(fs::path path, std::optional<double> budget, std::function<double()> time)
       : journal(std::move(path)), budget_usd(budget), clock(std::move(time)) {}
 
-  void Restore(const fs::path& path) {
+  void Restore(const fs::path& path, bool own) {
     const double now = clock();
     std::map<int64_t, JsonRecord> unsettled;
     const auto count = [&](const JsonRecord& reservation, const JsonRecord& bill, double finished) {
       const Usage usage = UsageIn(bill);
-      AddUsage(usage, spent_before[bill.Text("item")]);
+      if (own) AddUsage(usage, spent_before[bill.Text("item")]);
       settled_usd += usage.usd();
       // Another host's clock may be ahead of ours.
       const double started = std::min(reservation.Number("time"), now);
@@ -313,10 +313,12 @@ Treasury::Treasury(const fs::path& journal, std::optional<double> budget_usd,
                    std::function<double()> clock)
     : state_(std::make_unique<State>(journal, budget_usd,
                                      clock ? std::move(clock) : SteadyTimeOfDay())) {
-  state_->Restore(journal);
+  state_->Restore(journal, /*own=*/true);
 }
 
 Treasury::~Treasury() { state_->Write(state_->due.size()); }
+
+void Treasury::CountAlso(const fs::path& journal) { state_->Restore(journal, /*own=*/false); }
 
 void Treasury::Submit(int64_t caller, Petition petition) {
   if (petition.has_reserve()) {

@@ -49,7 +49,7 @@ void VisitSchemas(Json& root, const std::function<void(Json&)>& visit) {
 // The same question at temperature 0 would get the same bad reply.
 void SetSampling(const Prompt& prompt, const Dialect& dialect, Json& settings) {
   if (dialect.temperature) settings["temperature"] = std::min(3 * prompt.attempt, 7) / 10.0;
-  if (dialect.seed) settings["seed"] = 1 + prompt.attempt;
+  if (dialect.seed) settings["seed"] = 1 + prompt.attempt + 1000 * prompt.repeat;
 }
 
 std::vector<Prompt::Piece> UserPieces(const Prompt& prompt, const Dialect& dialect) {

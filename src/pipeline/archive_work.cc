@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "archive/archive.h"
+#include "llm/config.h"
 #include "narrative/describe.h"
 #include "pipeline/job_spec.h"
 #include "schema/stages.h"
@@ -15,14 +16,6 @@ namespace fs = std::filesystem;
 
 bool Pays(const Unit& errand) { return errand.has_narrate() || errand.describe().has_shots(); }
 
-int MostInFlight(const Reasoner& reasoner) {
-  constexpr int kWithoutLimit = 64;
-  int most = 1;
-  for (const auto& [agent, server] : reasoner.servers())
-    most = std::max(most, server.in_flight() > 0 ? server.in_flight() : kWithoutLimit);
-  return most;
-}
-
 }  // namespace
 
 ArchiveWork::ArchiveWork(const JobSpec& spec)
@@ -33,8 +26,8 @@ StoryUnit ArchiveWork::StoryUnitFor(int item) const {
   unit.set_film_id(open_.at(item).id);
   unit.set_archives(fs::absolute(spec_.archives).native());
   *unit.mutable_reasoner() = spec_.reasoner;
-  unit.set_describes(spec_.AsksModels() && spec_.stages.contains(kDescribeStage));
-  unit.set_narrates(spec_.AsksModels() && spec_.stages.contains(kNarrateStage));
+  unit.set_describes(spec_.AsksModelTo(kDescribeStage));
+  unit.set_narrates(spec_.AsksModelTo(kNarrateStage));
   return unit;
 }
 

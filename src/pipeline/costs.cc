@@ -12,14 +12,16 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+void AddCost(const Cost& more, Cost& total) {
+  total.calls += more.calls;
+  total.input_tokens += more.input_tokens;
+  total.output_tokens += more.output_tokens;
+  total.usd += more.usd;
+}
+
 Cost Total(const Costs& costs) {
   Cost total;
-  for (const auto& [item, cost] : costs) {
-    total.calls += cost.calls;
-    total.input_tokens += cost.input_tokens;
-    total.output_tokens += cost.output_tokens;
-    total.usd += cost.usd;
-  }
+  for (const auto& [item, cost] : costs) AddCost(cost, total);
   return total;
 }
 
@@ -35,7 +37,7 @@ std::string InWords(const Cost& cost) {
 std::string Itemised(std::string_view heading, const Costs& costs) {
   constexpr int kMostLines = 20;
   std::string text = fmt::format("{}: {}\n", heading, InWords(Total(costs)));
-  if (costs.size() > kMostLines) return text + "  status.json has each film's part\n";
+  if (costs.size() > kMostLines) return text + "  status.json has each one's part\n";
   for (const auto& [item, cost] : costs) {
     if (costs.size() > 1) text += fmt::format("  {}: {}\n", item, InWords(cost));
   }
@@ -63,6 +65,10 @@ Cost::Cost(const Usage& usage)
       input_tokens(usage.input_tokens()),
       output_tokens(usage.output_tokens()),
       usd(usage.usd()) {}
+
+void AddCosts(const Costs& more, const std::string& prefix, Costs& total) {
+  for (const auto& [item, cost] : more) AddCost(cost, total[prefix + item]);
+}
 
 std::string FormatCosts(const CostReport& report) {
   if (!report.estimate && report.spent_now.empty()) return "";

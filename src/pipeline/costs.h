@@ -23,6 +23,9 @@ struct Cost {
 // By film or instruction.
 using Costs = std::map<std::string, Cost>;
 
+// Adds each item's cost to `total`, under its name with `prefix` before it.
+void AddCosts(const Costs& more, const std::string& prefix, Costs& total);
+
 struct CostReport {
   // Over the output folder's whole life.
   Costs spent;

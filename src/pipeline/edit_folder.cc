@@ -55,6 +55,7 @@ EditVersion VersionFromJson(const Json& json) {
   } else {
     version.plan.refusal = json.at("refusal");
   }
+  version.cost_usd = json.value("cost_usd", 0.0);
   json.at("warnings").get_to(version.plan.warnings);
   for (const Json& message : json.at("messages")) {
     version.plan.history.push_back({message.at("agent"), message.at("kind"), message.at("text")});
@@ -119,6 +120,7 @@ void EditFolder::Append(EditVersion& version) const {
              {"sources", version.sources},
              {"author", version.author},
              {"corpus", version.corpus},
+             {"cost_usd", version.cost_usd},
              {"refusal", OrNull(plan.refusal)},
              {"warnings", plan.warnings},
              {"messages", messages},
@@ -158,6 +160,7 @@ void EditFolder::WriteResult(const EditVersion& version, bool rendered) const {
   json["version"] = version.number;
   if (rendered) json["video"] = video().filename().native();
   json["duration"] = plan.timeline.Seconds();
+  json["cost_usd"] = version.cost_usd;
   json["warnings"] = plan.warnings;
   for (const Clip& clip : plan.timeline.clips) {
     json["clips"].push_back({{"film", clip.film},
@@ -170,8 +173,11 @@ void EditFolder::WriteResult(const EditVersion& version, bool rendered) const {
   WriteJson(path_ / kResult, json);
 }
 
-void EditFolder::WriteFailure(const std::string& instruction, const std::string& reason) const {
-  WriteJson(path_ / kResult, BareResult(path_, "failed", instruction, reason));
+void EditFolder::WriteFailure(const std::string& instruction, const std::string& reason,
+                              double cost_usd) const {
+  Json json = BareResult(path_, "failed", instruction, reason);
+  json["cost_usd"] = cost_usd;
+  WriteJson(path_ / kResult, json);
 }
 
 void EditFolder::RemoveResult() const { RemoveTree(path_ / kResult); }

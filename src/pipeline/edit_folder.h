@@ -22,6 +22,8 @@ struct EditVersion {
   // The key of the archives that were searched.
   std::string corpus;
   Plan plan;
+  // Of the language model's replies that the plan rests on.
+  double cost_usd = 0;
 };
 
 // What result.json says, as far as resuming needs it.
@@ -60,7 +62,8 @@ class EditFolder {
   // Empty if it is missing or unreadable.
   EditResult ReadResult() const;
   void WriteResult(const EditVersion& version, bool rendered) const;
-  void WriteFailure(const std::string& instruction, const std::string& reason) const;
+  void WriteFailure(const std::string& instruction, const std::string& reason,
+                    double cost_usd = 0) const;
 
   void RemoveResult() const;
   void RemoveTimeline() const;

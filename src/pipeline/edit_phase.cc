@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "llm/config.h"
 #include "pipeline/edit_folder.h"
 #include "pipeline/job_spec.h"
 #include "schema/stages.h"
@@ -15,6 +16,9 @@ EditPhase::EditPhase(const JobSpec& spec)
     : Phase("edit", spec.edits, std::vector<double>(spec.instructions.size(), 1)), spec_(spec) {
   for (int index = 0; index < std::ssize(spec.instructions); ++index)
     item(index).id = spec.instructions[index].id();
+  // Twice as many as the server takes, since each also searches between its questions.
+  if (spec.AsksModelTo(kPlanStage) && !spec.estimate)
+    free_errands_ = 2 * MostInFlight(OnlyAgents(spec.reasoner, {kPlanStage}));
 }
 
 EditUnit EditPhase::UnitFor(int index) const {
@@ -38,20 +42,46 @@ std::optional<Unit> EditPhase::Take() {
     *unit.mutable_render() = UnitFor(unit.item());
     return unit;
   }
-  if (next_ == std::ssize(spec_.instructions)) return std::nullopt;
-  unit.set_item(next_++);
-  *unit.mutable_plan() = UnitFor(unit.item());
+  return free_errands_ ? std::nullopt : NextPlan();
+}
+
+std::optional<Unit> EditPhase::TakeErrand() {
+  if (!free_errands_ || *free_errands_ == 0) return std::nullopt;
+  std::optional<Unit> unit = NextPlan();
+  if (unit) --*free_errands_;
   return unit;
 }
 
+std::optional<Unit> EditPhase::NextPlan() {
+  if (next_ == std::ssize(spec_.instructions)) return std::nullopt;
+  Unit unit;
+  unit.set_item(next_++);
+  EditUnit& plan = *unit.mutable_plan() = UnitFor(unit.item());
+  if (spec_.AsksModelTo(kPlanStage))
+    *plan.mutable_reasoner() = OnlyAgents(spec_.reasoner, {kPlanStage});
+  plan.set_estimate(spec_.estimate);
+  plan.set_repeat(spec_.repeat);
+  return unit;
+}
+
+void EditPhase::Release(const Unit& unit, const Outcome& /*outcome*/) {
+  if (free_errands_ && unit.has_plan()) ++*free_errands_;
+}
+
 double EditPhase::ShareOf(const Unit& unit) const {
-  const double planning = spec_.stages.contains(kRenderStage) ? 0.02 : 1;
+  const double beside_rendering = free_errands_ ? 0.5 : 0.02;
+  const double planning = spec_.stages.contains(kRenderStage) ? beside_rendering : 1;
   return unit.has_plan() ? planning : 1 - planning;
 }
 
 void EditPhase::Continue(const Unit& unit, const Outcome& outcome) {
   if (outcome.has_needs_render()) {
     to_render_.push_back(unit.item());
+    return;
+  }
+  if (outcome.has_estimated()) {
+    estimate().emplace(item(unit.item()).id, outcome.estimated());
+    End(unit.item());
     return;
   }
   const Edited& edited = outcome.edited();

@@ -101,52 +101,57 @@ void ChooseWeights(const std::vector<FoundFilm>& films, JobSpec& spec) {
 
 JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& crew) {
   const bool analyses = !spec.films.empty();
-  const bool compiles = !spec.instructions.empty() && !spec.estimate;
+  const bool model_plans = !spec.instructions.empty() && spec.AsksModelTo(kPlanStage);
+  const bool compiles = !spec.instructions.empty() && (model_plans || !spec.estimate);
   if (!analyses) RequireArchives(spec.archives);
   std::vector<FoundFilm> films = ListFilms(spec);
   JobReport report;
   report.costs.budget_usd = spec.budget_usd;
   if (spec.estimate) report.costs.estimate.emplace();
-  if (spec.estimate && !spec.AsksModels()) return report;
+  if (spec.estimate && !spec.AsksModels() && !model_plans) return report;
 
   // A bad key is told before any weights are fetched. Without servers, bad weights are told before
   // any folder is made.
   if (analyses && !spec.AsksModels()) ChooseWeights(films, spec);
   std::list<OutputFolder> outputs;
-  std::optional<Spending> spending;
-  if (analyses) {
-    outputs.emplace_back(spec.archives);
-    spending.emplace(spec).AddTo(report);
-    if (spec.AsksModels() && !report.stop) ChooseWeights(films, spec);
-  }
-  if (compiles && !report.stop) AddPlanningModels(spec);
+  if (analyses) outputs.emplace_back(spec.archives);
   std::error_code ignored;
   if (compiles && !(analyses && fs::equivalent(spec.archives, spec.edits, ignored)))
     outputs.emplace_back(spec.edits);
+  Spending spending(spec.budget_usd);
+  if (analyses || spec.owns_archives) spending.Include(spec.archives);
+  if (!spec.edits.empty()) spending.Include(spec.edits);
+  if (analyses) spending.CheckServers({kDescribeStage, kNarrateStage}, spec.archives, spec);
+  if (model_plans) spending.CheckServers({kPlanStage}, spec.edits, spec);
+  spending.AddTo(report);
+  if (analyses && spec.AsksModels() && !report.stop) ChooseWeights(films, spec);
+  if (compiles && !report.stop) AddPlanningModels(spec);
 
   report.notes = spec.notes;
   std::ranges::transform(spec.toolkit.lacks(), std::back_inserter(report.lacks), &Lack::text);
   const auto write_status = [&](std::string_view state) {
     for (const OutputFolder& output : outputs) output.WriteStatus(FormatStatus(report, state));
   };
-  const auto run = [&](Phase&& phase, Treasury* treasury) {
-    if (!coordinator.Run(phase, treasury)) report.stop = JobReport::Stop();
-    return phase.Report();
+  // `folder` pays, if the phase `asks` a model.
+  const auto run = [&](Phase&& phase, const fs::path& folder, bool asks) {
+    if (!coordinator.Run(phase, asks ? &spending.TreasuryOf(folder) : nullptr))
+      report.stop = JobReport::Stop();
+    spending.AddTo(report);
+    PhaseReport done = phase.Report();
+    if (spec.estimate) AddCosts(done.estimate, "", *report.costs.estimate);
+    return done;
   };
   write_status("running");
   std::ranges::for_each(spec.notes, Log);
-  if (spending && !report.stop) {
+  if (analyses && !report.stop) {
     Log(fmt::format("analysing {} {}", Counted(std::ssize(films), "film"), crew));
     AssignIds(spec.archives, films);
-    const PhaseReport& done =
-        report.films.emplace(run(AnalysisPhase(spec, std::move(films)), spending->treasury()));
-    if (spec.estimate) report.costs.estimate = done.estimate;
-    spending->AddTo(report);
+    report.films = run(AnalysisPhase(spec, std::move(films)), spec.archives, spec.AsksModels());
   }
   if (compiles && !report.stop) {
     Log(fmt::format("compiling {} {}", Counted(std::ssize(spec.instructions), "instruction"),
                     crew));
-    report.edits = run(EditPhase(spec), nullptr);
+    report.edits = run(EditPhase(spec), spec.edits, model_plans);
   }
   write_status(report.stop ? report.stop->state : "done");
   return report;

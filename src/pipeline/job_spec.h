@@ -28,8 +28,12 @@ struct JobSpec {
   std::set<std::string, std::less<>> stages;
   bool replan = false;
   Method method;
+  // Which repeat of an experiment this is, from 0. It changes the models' seeds.
+  int repeat = 0;
   Reasoner reasoner;
   std::optional<double> budget_usd;
+  // The archives are the job's own, so what they have cost counts against the budget too.
+  bool owns_archives = false;
   // The stages that cost nothing run, and the others are only counted.
   bool estimate = false;
   // What was chosen for the user, to be shown and recorded.
@@ -40,12 +44,17 @@ struct JobSpec {
            stages.contains(kLinkStage);
   }
 
-  bool Replays() const { return AsksModels() && reasoner.servers().begin()->second.replay(); }
-
-  bool AsksModels() const {
-    return !reasoner.servers().empty() &&
-           (stages.contains(kDescribeStage) || stages.contains(kNarrateStage));
+  bool Replays() const {
+    return !reasoner.servers().empty() && reasoner.servers().begin()->second.replay();
   }
+
+  // Whether the stage runs, and a language model does its work.
+  bool AsksModelTo(std::string_view stage) const {
+    return stages.contains(stage) && reasoner.servers().contains(std::string(stage));
+  }
+
+  // In the analysis.
+  bool AsksModels() const { return AsksModelTo(kDescribeStage) || AsksModelTo(kNarrateStage); }
 };
 
 }  // namespace cineloom

@@ -1,16 +1,18 @@
 #include "pipeline/spending.h"
 
 #include <algorithm>
-#include <iterator>
+#include <utility>
 
 #include "base/error.h"
-#include "base/files.h"
+#include "llm/config.h"
 #include "llm/preflight.h"
 #include "pipeline/job_spec.h"
 #include "pipeline/output_folder.h"
 
 namespace cineloom {
 namespace {
+
+namespace fs = std::filesystem;
 
 Costs CostsOf(const std::map<std::string, Usage>& usages) {
   Costs costs;
@@ -20,28 +22,70 @@ Costs CostsOf(const std::map<std::string, Usage>& usages) {
 
 }  // namespace
 
-Spending::Spending(JobSpec& spec) : asks_(spec.AsksModels()) {
-  const std::filesystem::path journal = spec.archives / "spending.jsonl";
-  if (!asks_ && !FileExists(journal)) return;
-  Treasury& treasury = treasury_.emplace(journal, spec.budget_usd);
-  if (!asks_) return;
-  const std::filesystem::path limits = RepliesFolder(spec.archives) / "servers.json";
-  if (spec.estimate || spec.Replays()) {
-    RecallLimits(spec.reasoner, limits);
-    return;
+size_t Spending::AccountOf(const fs::path& folder, std::string label) {
+  // One folder may go by two names.
+  std::error_code error;
+  fs::path journal = fs::weakly_canonical(fs::absolute(folder) / "spending.jsonl", error);
+  if (error) journal = folder / "spending.jsonl";
+  const auto known = std::ranges::find(accounts_, journal, &Account::journal);
+  if (known != accounts_.end()) return known - accounts_.begin();
+  accounts_.push_back(
+      {journal, std::move(label), CostsOf(Treasury(journal, std::nullopt).Spent()), {}});
+  if (treasury_) treasury_->CountAlso(journal);
+  return accounts_.size() - 1;
+}
+
+void Spending::Include(const fs::path& folder, std::string label) {
+  AccountOf(folder, std::move(label));
+}
+
+Treasury& Spending::TreasuryOf(const fs::path& folder) {
+  const size_t next = AccountOf(folder, "");
+  if (treasury_) {
+    if (next == paying_ || treasury_->halt()) return *treasury_;
+    const Costs spent = CostsOf(treasury_->SpentNow());
+    AddCosts(spent, "", accounts_[paying_].spent);
+    AddCosts(spent, "", accounts_[paying_].spent_now);
   }
+  paying_ = next;
+  Treasury& treasury = treasury_.emplace(accounts_[next].journal, budget_usd_);
+  for (const Account& other : accounts_) {
+    if (&other != &accounts_[next]) treasury.CountAlso(other.journal);
+  }
+  return treasury;
+}
+
+void Spending::CheckServers(const std::vector<std::string_view>& agents, const fs::path& folder,
+                            JobSpec& spec) {
+  Reasoner checked = OnlyAgents(spec.reasoner, agents);
+  if (checked.servers().empty()) return;
+  const fs::path limits = RepliesFolder(folder) / "servers.json";
   try {
-    std::ranges::copy(CheckServers(spec.reasoner, limits, treasury),
-                      std::back_inserter(spec.notes));
+    if (spec.estimate || spec.Replays()) {
+      RecallLimits(checked, limits);
+    } else {
+      for (std::string& note : cineloom::CheckServers(checked, limits, TreasuryOf(folder))) {
+        if (std::ranges::count(spec.notes, note) == 0) spec.notes.push_back(std::move(note));
+      }
+    }
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kStopped) throw;  // Otherwise the job stops in order, at once.
   }
+  for (const auto& [agent, server] : checked.servers())
+    (*spec.reasoner.mutable_servers())[agent] = server;
 }
 
 void Spending::AddTo(JobReport& report) const {
+  CostReport& costs = report.costs;
+  costs.spent = costs.spent_now = {};
+  for (const Account& account : accounts_) {
+    AddCosts(account.spent, account.label, costs.spent);
+    AddCosts(account.spent_now, account.label, costs.spent_now);
+  }
   if (!treasury_) return;
-  report.costs.spent = CostsOf(treasury_->Spent());
-  report.costs.spent_now = CostsOf(treasury_->SpentNow());
+  const Costs spent = CostsOf(treasury_->SpentNow());
+  AddCosts(spent, accounts_[paying_].label, costs.spent);
+  AddCosts(spent, accounts_[paying_].label, costs.spent_now);
   if (const std::optional<Treasury::Halt>& halt = treasury_->halt())
     report.stop = {halt->state, halt->text};
 }
