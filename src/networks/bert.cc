@@ -118,7 +118,8 @@ class Bert::Weights {
   }
 
   float Classify(const std::vector<int>& text) const {
-    const BertClassifier& classifier = classifier_.value();
+    if (!classifier_) throw Error(ErrorKind::kSystem, model_.name() + " was loaded with no head");
+    const BertClassifier& classifier = *classifier_;
     const std::vector<float> states = Encode({&text, 1});
     std::vector<float> pooled;
     classifier.dense.Apply(std::span(states).first(width_), pooled);
