@@ -74,10 +74,12 @@ Reasoner ChooseReasoner(const ReasonerRequest& request) {
   Override(catalogue, request, entry.server);
   for (const AgentKind& agent : kAgents) {
     const std::string name(agent.name);
-    const auto other = entry.agents.find(serverless && !entry.agents.contains(name) ? "narrate" : name);
+    const auto other =
+        entry.agents.find(serverless && !entry.agents.contains(name) ? "narrate" : name);
     if (other != entry.agents.end() && other->second == kBuiltInName) continue;
     Server& server = (*reasoner.mutable_servers())[name];
-    server = other == entry.agents.end() ? entry.server : catalogue.entries.at(other->second).server;
+    server =
+        other == entry.agents.end() ? entry.server : catalogue.entries.at(other->second).server;
     if (server.api() == Server::GEMINI && server.model().empty()) {
       Fail(fmt::format("{} names no model; give one with --llm-model", QuoteValue(server.name())));
     }

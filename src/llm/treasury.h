@@ -31,7 +31,8 @@ class Treasury {
            std::function<double()> clock = {});
   ~Treasury();
 
-  // Counts another journal against the budget and the rates. It is only read, and stays out of Spent.
+  // Counts another journal against the budget and the rates. It is only read, and stays out of
+  // Spent.
   void CountAlso(const std::filesystem::path& journal);
 
   // `caller` is any number that no other open petition has. A Settle of permit 0 only asks whether

@@ -49,6 +49,21 @@ Form TextForm(int words) {
           AsData(Filler(words)), letters / 4};
 }
 
+Form OptionalTextForm(int words) {
+  const int letters = 10 * words;
+  return {fmt::format(R"({{"type":"string","maxLength":{}}})", letters), AsData(""), letters / 4};
+}
+
+Form IntegerForm(int least, int most, int usual) {
+  return {fmt::format(R"({{"type":"integer","minimum":{},"maximum":{}}})", least, most),
+          std::to_string(usual), 4};
+}
+
+Form NumberForm(int least, int most) {
+  return {fmt::format(R"({{"type":"number","minimum":{},"maximum":{}}})", least, most),
+          std::to_string(least), 6};
+}
+
 Form RowForm(std::span<const int> rows) {
   // Servers refuse schemas with long lists.
   constexpr size_t kMostListed = 30;

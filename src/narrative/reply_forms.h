@@ -26,6 +26,14 @@ struct Form {
 // Prose of at most about so many words.
 Form TextForm(int words);
 
+// The same, or nothing, as it usually is.
+Form OptionalTextForm(int words);
+
+Form IntegerForm(int least, int most, int usual);
+
+// It may have a fraction, and is usually the least.
+Form NumberForm(int least, int most);
+
 // The number of one of these rows, which are ascending.
 Form RowForm(std::span<const int> rows);
 

@@ -5,14 +5,15 @@
 #include <algorithm>
 
 #include "agents/archive_aids.h"
-#include "agents/built_in_thinker.h"
 #include "agents/planner.h"
+#include "agents/thinker.h"
 #include "archive/archive.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "memory/archive_corpus.h"
 #include "pipeline/edit_folder.h"
+#include "pipeline/edit_reasoner.h"
 #include "render/captions.h"
 #include "render/schedule.h"
 #include "render/video.h"
@@ -42,15 +43,18 @@ Outcome Describe(const EditVersion& version, bool kept, bool rendered) {
 }
 
 // Runs `work`. If it fails, says so in result.json, unless `keep_result` or the edit is not ours to
-// touch.
+// touch. `reasoner` may be null.
 template <typename Work>
-Outcome RecordingFailure(const EditUnit& unit, bool keep_result, const Work& work) {
+Outcome RecordingFailure(const EditUnit& unit, bool keep_result, const EditReasoner* reasoner,
+                         const Work& work) {
   try {
     return work();
   } catch (const std::exception& error) {
     const ErrorKind kind = KindOf(error);
     if (!keep_result && kind != ErrorKind::kStopped && kind != ErrorKind::kNewerFormat) {
-      EditFolder(unit.folder()).WriteFailure(unit.instruction().text(), error.what());
+      EditFolder(unit.folder())
+          .WriteFailure(unit.instruction().text(), error.what(),
+                        reasoner != nullptr ? reasoner->Dollars() : 0);
     }
     throw;
   }
@@ -144,34 +148,45 @@ EditUnits::EditUnits() = default;
 
 EditUnits::~EditUnits() = default;
 
-void EditUnits::OpenCorpus(const EditUnit& unit) {
+EditUnits::OpenArchives EditUnits::OpenCorpus(const EditUnit& unit) {
   const std::scoped_lock lock(mutex_);
-  if (catalogue_) return;
+  if (open_.catalogue && open_.folder == unit.archives()) return open_;
   const auto corpus = std::make_shared<const ArchiveCorpus>(unit.archives());
-  corpus_key_ = corpus->Key();
-  catalogue_ = std::make_unique<Catalogue>(corpus, AidsFor(unit.archives(), unit.toolkit()));
+  open_ = {unit.archives(), corpus->Key(),
+           std::make_shared<Catalogue>(corpus, AidsFor(unit.archives(), unit.toolkit()))};
+  return open_;
 }
 
-Outcome EditUnits::RunPlan(const EditUnit& unit) {
+Outcome EditUnits::RunPlan(const EditUnit& unit, const Purse& purse) {
   const EditFolder folder(unit.folder());
   const EditResult result = folder.ReadResult();
   const bool finished = result.status == "compiled";
-  return RecordingFailure(unit, /*keep_result=*/finished, [&] {
-    folder.Tidy();
-    OpenCorpus(unit);
+  EditReasoner reasoner(unit, purse);
+  return RecordingFailure(unit, /*keep_result=*/finished || unit.estimate(), &reasoner, [&] {
+    const OpenArchives archives = OpenCorpus(unit);
     const Instruction& instruction = unit.instruction();
-    const std::unique_ptr<Thinker> thinker = MakeBuiltInThinker(*catalogue_, unit.method());
+    const std::unique_ptr<Thinker> thinker = reasoner.MakeThinker(*archives.catalogue);
     EditVersion wanted{0,
                        instruction.text(),
                        {instruction.sources().begin(), instruction.sources().end()},
                        thinker->Version(),
-                       corpus_key_,
+                       archives.key,
                        {}};
+    if (unit.estimate()) {
+      if (unit.replan() || NeedsPlan(folder, folder.LastVersion(), wanted, finished))
+        MakePlan(*archives.catalogue, instruction, *thinker);
+      return reasoner.Estimated();
+    }
+    folder.Tidy();
     const std::optional<EditVersion> last = CurrentVersion(folder, unit.replan());
+    // A job that only renders has no reasoner of its own to prefer.
+    if (last && !unit.may_plan()) wanted.author = last->author;
     const bool needs_plan = unit.replan() || NeedsPlan(folder, last, wanted, finished);
     if (last && !needs_plan) return BringUpToDate(unit, *last, result);
     if (!unit.may_plan()) Fail("it needs the stage plan, which this job leaves out");
-    wanted.plan = MakePlan(*catalogue_, instruction, *thinker);
+    wanted.plan = MakePlan(*archives.catalogue, instruction, *thinker);
+    wanted.cost_usd = reasoner.Dollars();
+    reasoner.MergeKeptReplies();
     const bool unchanged = last && SameRequest(*last, wanted) && last->author == wanted.author &&
                            last->corpus == wanted.corpus;
     if (unchanged) return BringUpToDate(unit, *last, result);
@@ -181,7 +196,7 @@ Outcome EditUnits::RunPlan(const EditUnit& unit) {
 }
 
 Outcome EditUnits::RunRender(const EditUnit& unit, const Checkpoint& checkpoint) {
-  return RecordingFailure(unit, /*keep_result=*/false, [&] {
+  return RecordingFailure(unit, /*keep_result=*/false, nullptr, [&] {
     const EditFolder folder(unit.folder());
     const std::optional<EditVersion> version = folder.LastVersion();
     if (!version) Fail(Printable(folder.path()) + " has lost its history; run the command again");

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/checkpoint.h"
+#include "llm/client.h"
 
 namespace cineloom {
 
@@ -19,17 +20,24 @@ class EditUnits {
   EditUnits();
   ~EditUnits();
 
-  // Gives `edited` if nothing is left to do, and otherwise `needs_render`.
-  Outcome RunPlan(const EditUnit& unit);
+  // Gives `edited` if nothing is left to do, and otherwise `needs_render`; for an estimate,
+  // `estimated`. Only a unit with a language model uses `purse`.
+  Outcome RunPlan(const EditUnit& unit, const Purse& purse);
 
   static Outcome RunRender(const EditUnit& unit, const Checkpoint& checkpoint);
 
  private:
-  void OpenCorpus(const EditUnit& unit);
+  struct OpenArchives {
+    std::string folder;
+    std::string key;
+    std::shared_ptr<const Catalogue> catalogue;
+  };
+
+  // Keeps the last, since a job finishes with one folder of archives before it turns to another.
+  OpenArchives OpenCorpus(const EditUnit& unit);
 
   std::mutex mutex_;
-  std::unique_ptr<const Catalogue> catalogue_;
-  std::string corpus_key_;
+  OpenArchives open_;
 };
 
 }  // namespace cineloom

@@ -56,7 +56,7 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
                   unit.index().toolkit(), checkpoint);
       return {};
     case Unit::kPlan:
-      return edit_units.RunPlan(unit.plan());
+      return edit_units.RunPlan(unit.plan(), purse);
     case Unit::kRender:
       return EditUnits::RunRender(unit.render(), checkpoint);
     case Unit::KIND_NOT_SET:

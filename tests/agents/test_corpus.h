@@ -30,6 +30,7 @@ class TestFilm {
   TestFilm& Chinese(double start, double end, const std::string& text);
 
   const Memory& memory() const { return memory_; }
+  Memory& mutable_memory() { return memory_; }
 
  private:
   TestFilm& AddCue(int track, double start, double end, const std::string& text);

@@ -25,7 +25,9 @@ def cineloom(*arguments, code=0, launcher=(), **options):
         timeout=TIMEOUT_SECONDS,
         **options,
     )
-    assert done.returncode == code, done.stdout + done.stderr
+    assert done.returncode in (code if isinstance(code, tuple) else [code]), (
+        done.stdout + done.stderr
+    )
     return done
 
 

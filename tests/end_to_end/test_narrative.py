@@ -8,7 +8,7 @@ import pytest
 from footage import ffmpeg, streams
 from llama_server import llama_server
 from mock_llm import MODEL, Blocked, obedient
-from program import archive_data, cineloom, inspect, status
+from program import archive_data, cineloom, inspect, read_json, status
 
 
 def tell(archives, *options, code=0):
@@ -187,12 +187,21 @@ def test_a_new_name_or_one_changed_line_costs_little(drama, archives, llm, tmp_p
     assert_linked(memory)
 
 
-def test_a_real_model_describes_real_pictures(shared, models, archives, tmp_path):
+def test_a_real_model_describes_real_pictures_and_plans(shared, models, archives, tmp_path):
     film = tmp_path / "bridge.mp4"
     source = shared / "footage/tears-of-steel/tears-of-steel.mp4"
     ffmpeg("-ss", 23, "-t", 5, "-i", source, "-an", "-vf", "scale=480:-2", film)
     with llama_server(models) as url:
         cineloom("analyze", film, "--out", archives, "--profile", "fast", "--llm-url", url)
+        # So small a model may well fail, but then it must say so.
+        config = tmp_path / "llms.yaml"
+        config.write_text(f"llms: {{tiny: {{url: '{url}', attempts: 1}}}}")
+        words = ["--instruction", "two people talk", "--id", "e", "--out", tmp_path / "edits"]
+        options = ["--config", config, "--llm", "tiny", "--plan-only"]
+        cineloom("compile", archives, *words, *options, code=(0, 1))
+    result = read_json(tmp_path / "edits/e/result.json")
+    assert result["reason"] or all(clip["evidence"] for clip in result["clips"])
+    assert status(tmp_path / "edits")["cost"]["output_tokens"] > 0
     memory = inspect(archives / "bridge.h5")
     assert_linked(memory)
     assert authors(memory) == {"model"}

@@ -9,7 +9,17 @@ import time
 import pytest
 from footage import ffmpeg, make_film
 from mock_llm import obedient
-from program import archive_data, cineloom, corpus_data, inspect, started, status, wait_until
+from program import (
+    archive_data,
+    cineloom,
+    compile_edit,
+    corpus_data,
+    inspect,
+    started,
+    status,
+    wait_until,
+)
+from scripted_planner import absent, found, kind_of, numbers_with, revision, script, stage, wanted
 
 EIGHT_RANKS = ["--ranks", 8, "--threads", 1]
 
@@ -56,6 +66,32 @@ def test_a_feature_costs_under_three_dollars_as_estimated(feature, archives, llm
     ] * 1500
     for field in cost:
         assert estimate[field] == pytest.approx(cost[field], rel=0.25)
+
+
+def test_an_edit_of_a_feature_costs_under_ten_cents(feature, archives, edits, llm):
+    """Two stages and a revision, with as many parts chosen as may be."""
+
+    def outline(call):
+        parts = numbers_with(call, "")
+        return {
+            "story": "word " * 30,
+            "parts": parts[3 :: len(parts) // 6][:6],
+            "search": ["night"],
+        }
+
+    def footage(call):
+        row = next(n for n in numbers_with(call, " the ") if n > 3)
+        reply = absent() if wanted(call) == "a grave" else found(row, row, "the")
+        return reply | {"finding": "word " * 60}
+
+    shutil.copytree(feature, archives)
+    again = revision(stage("a tomb", search=["vault"]))
+    llm.answer = script(outline=outline, footage=footage, revise=again)
+    options = llm.options(context_tokens=128000)
+    compile_edit(archives, "a sword, then a grave", edits, *options, "--plan-only")
+    assert [kind_of(call) for call in llm.calls].count("outline") == 3
+    thinking = 128 * len(llm.calls) * 10 / 1e6
+    assert status(edits)["edits"]["made"] == 1 and llm.dollars() + thinking <= 0.10
 
 
 def test_a_long_film_fits_a_small_context(feature, archives, llm):

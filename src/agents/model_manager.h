@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "agents/brief.h"
+#include "agents/history.h"
+#include "agents/model_counsel.h"
+#include "agents/model_shelf.h"
+#include "agents/model_wish.h"
+
+namespace cineloom::consult {
+
+// The manager and the director, who know titles and casts but no footage. They turn an instruction
+// into stages, and keep the wish behind each.
+class ModelManager {
+ public:
+  // All but the instruction must outlive it.
+  ModelManager(Counsel& counsel, const Shelf& shelf, const Names& names, std::string instruction,
+               bool with_stories);
+
+  Brief Read();
+
+  // Empty if the director concedes.
+  std::vector<Stage> Revise(const Stage& stage, const std::string& objection, History& history);
+
+  Wish WishOf(const Stage& stage) const;
+
+ private:
+  std::string Preamble(int tokens) const;
+  Wish ReadWish(const ReplyJson& stated) const;
+  // One stage, unless the wish lists several positions.
+  std::vector<Stage> Register(Wish wish);
+  std::string CheckPositions(const ReplyJson& stated) const;
+
+  Counsel& counsel_;
+  const Shelf& shelf_;
+  const Names& names_;
+  std::string instruction_;
+  bool with_stories_;
+  // By their text.
+  std::map<std::string, Wish> wishes_;
+};
+
+}  // namespace cineloom::consult

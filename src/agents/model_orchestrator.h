@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "agents/grounding.h"
+#include "agents/model_footage.h"
+
+namespace cineloom::consult {
+
+// Takes the stages of one instruction down the levels of the memory, and decides what is read.
+class ModelOrchestrator {
+ public:
+  // The first two must outlive it.
+  ModelOrchestrator(Counsel& counsel, const Catalogue& catalogue, std::string instruction,
+                    bool shots_only);
+
+  // Its questions hold about `tokens` of the films' text in all, or less if that is more than the
+  // context takes. Throws Error if the archives cannot tell.
+  Grounding Ground(const Wish& wish, const Scope& scope, int tokens, History& history);
+
+ private:
+  // What has been read for one stage.
+  struct Study {
+    Reading reading;
+    std::vector<Pages> read;
+  };
+
+  std::string Statement(const Wish& wish, const std::vector<const FilmIndex*>& films) const;
+  Study Descend(const Quest& quest, const Scope& scope, const std::vector<Lead>& leads, int tokens,
+                int room, History& history);
+  // Each is for one question.
+  std::vector<std::vector<Pages>> ChooseExcerpts(const Quest& quest, std::vector<Lead> leads,
+                                                 int outline_tokens, int tokens, History& history);
+
+  Counsel& counsel_;
+  const Catalogue& catalogue_;
+  std::string instruction_;
+  bool shots_only_;
+  std::map<const FilmIndex*, Screenplay> scripts_;
+  // What was read for the last stage that was not found.
+  std::vector<Pages> read_in_vain_;
+};
+
+}  // namespace cineloom::consult
