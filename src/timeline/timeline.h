@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/time.h"
+#include "timeline/dressing.h"
 
 namespace cineloom {
 
@@ -22,6 +23,8 @@ struct Clip {
   std::string stage;
   // What in the footage shows that it belongs there.
   std::string evidence;
+  Transition transition = {};
+  std::vector<ClipText> texts = {};  // NOLINT(readability-redundant-member-init): may be left out.
 
   Time Length() const { return {end.ticks - start.ticks, start.base}; }
   bool operator==(const Clip&) const = default;
@@ -32,9 +35,14 @@ struct Timeline {
   std::vector<Clip> clips;
   // The fingerprint of each film that the clips use, by id.
   std::map<std::string, std::string> fingerprints;
+  Dressing dressing = {};
 
+  // When the first clip starts: after the cover's card, if the video opens with one.
+  Time Lead() const { return dressing.cover.opens ? dressing.cover.length : kNoTime; }
+
+  // Of the video, with that card.
   double Seconds() const {
-    double total = 0;
+    double total = Lead().Seconds();
     for (const Clip& clip : clips) total += clip.Length().Seconds();
     return total;
   }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "timeline/dressing_json.h"
 
 namespace cineloom {
 namespace {
@@ -13,22 +14,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 [[noreturn]] void Fail(const std::string& cause) { throw Error(ErrorKind::kBadInput, cause); }
-
-Json TimeToJson(const Time& time) {
-  return {{"ticks", time.ticks}, {"num", time.base.num}, {"den", time.base.den}};
-}
-
-Time TimeFromJson(const Json& json) {
-  const auto whole = [&](const char* key, int64_t least) {
-    const Json& value = json.at(key);
-    if (!value.is_number_integer() || value.get<int64_t>() < least) {
-      Fail(fmt::format("\"{}\" must be a whole number from {} up, not {}", key, least,
-                       value.dump()));
-    }
-    return value.get<int64_t>();
-  };
-  return {whole("ticks", 0), {whole("num", 1), whole("den", 1)}};
-}
 
 Clip ClipFromJson(const Json& json) {
   Clip clip{json.at("id"),
@@ -43,6 +28,7 @@ Clip ClipFromJson(const Json& json) {
   }
   if (clip.end.ticks <= clip.start.ticks)
     Fail(fmt::format("clip {} does not end after it starts", clip.id));
+  ReadClipDressing(json, clip);
   return clip;
 }
 
@@ -62,7 +48,9 @@ Json TimelineToJson(const Timeline& timeline) {
                              {"end", TimeToJson(clip.end)},
                              {"stage", clip.stage},
                              {"evidence", clip.evidence}});
+    AddClipDressing(clip, json["clips"].back());
   }
+  json["dressing"] = DressingToJson(timeline.dressing);
   return json;
 }
 
@@ -83,6 +71,11 @@ Timeline TimelineFromJson(const Json& json) {
     }
   }
   if (timeline.clips.empty()) Fail("it has no clips");
+  if (json.contains("dressing")) timeline.dressing = DressingFromJson(json.at("dressing"));
+  if (const std::string& film = timeline.dressing.cover.film;
+      !film.empty() && !timeline.fingerprints.contains(film)) {
+    Fail(fmt::format("the cover is from {}, which \"films\" does not list", film));
+  }
   return timeline;
 }
 
