@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from footage import frames_of
-from program import ROOT, cineloom, compile_edit, inspect, read_json, units_run
+from program import ROOT, cineloom, compile_edit, inspect, read_json, status, units_run
 
 DRAWN = {"summary", "story", "profile"}
 
@@ -51,3 +51,22 @@ def test_an_archive_gains_senses_and_takes_names(stored, models):
     assert [shot["start"] for shot in new["shots"]] == [shot["start"] for shot in old["shots"]]
     assert [line["speaker"] for line in new["lines"]] == ["Ada", "Boaz"]
     assert "faces" in {layer["sense"] for layer in new["provenance"]}
+
+
+@pytest.mark.parametrize("stored", [ROOT / "tests/releases/2"], ids=["2"], indirect=True)
+def test_spending_still_counts_and_replies_are_kept(stored, llm):
+    archives = stored / "archives"
+    replies = (archives / "replies/lantern.jsonl").read_text().splitlines()
+    (archives / "lantern.h5").unlink()
+    cineloom("analyze", stored / "lantern.mp4", "--out", archives, *llm.options())
+    cost = status(archives)["cost"]
+    assert cost["calls"] - cost["this_run"]["calls"] == 7
+    assert set(replies) <= set((archives / "replies/lantern.jsonl").read_text().splitlines())
+
+
+@pytest.mark.parametrize("stored", [ROOT / "tests/releases/2"], ids=["2"], indirect=True)
+def test_a_refusal_stays_in_the_history(stored):
+    first = (stored / "edits/submarine/history/0001.json").read_text()
+    edit = compile_edit(stored / "archives", "The submarine", stored / "edits", edit_id="submarine")
+    assert read_json(edit / "result.json")["status"] == "refused"
+    assert (edit / "history/0001.json").read_text() == first
