@@ -29,7 +29,7 @@ cineloom_layer(memory USES base schema text archive compute subtitles inputs med
 cineloom_layer(search USES base schema text archive compute networks media memory
   LINKS PkgConfig::xxhash)
 cineloom_layer(narrative USES base schema text llm memory LINKS nlohmann_json::nlohmann_json)
-cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json)
+cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json ICU::uc)
 cineloom_layer(render USES base schema subtitles media timeline)
 cineloom_layer(agents USES base schema text networks llm memory search narrative timeline
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)

@@ -107,6 +107,23 @@ struct Stage {
   // Plays its passages last first.
   bool reversed = false;
   int plays = 1;
+  // It is meant to show footage that another stage shows too.
+  bool again = false;
+};
+
+// How the clips are to follow each other.
+struct Rhythm {
+  enum class Trend { kAny, kFaster, kSlower };
+
+  // Of a clip.
+  std::optional<double> min_average_seconds;
+  std::optional<double> max_average_seconds;
+  Trend trend = Trend::kAny;
+  // The styles that a join may have, such as "cut"; empty for any.
+  std::vector<std::string> transitions;
+  // Of the music.
+  std::optional<double> bpm;
+  bool on_beat = false;
 };
 
 // What an instruction asks for, whatever its wording.
@@ -122,6 +139,7 @@ struct Brief {
   // Applies to every passage.
   Length length_of_each;
   Length length_of_each_film;
+  Rhythm rhythm;
   // Titles, music and the like, in the user's words.
   std::vector<std::string> operations;
   // Headings and remarks, which are not searched for.

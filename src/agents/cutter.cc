@@ -19,8 +19,6 @@ namespace {
 // must go anyway, the rest get time enough to be taken in.
 constexpr double kShortestSeconds = 0.5;
 constexpr double kMontageSeconds = 2;
-// Missing a target by less than this is not worth a warning.
-constexpr double kToleranceSeconds = 0.3;
 constexpr double kCueSlackSeconds = 0.3;
 constexpr double kRoundingErrorSeconds = 1e-6;
 
@@ -77,12 +75,10 @@ void Thin(std::vector<Passage>& passages, double share) {
 // How bad it is to cut at that time.
 double CutCost(const FilmIndex& film, int64_t ticks) {
   const int shot = film.ShotAt(ticks);
-  const auto inside = [&](Span span) { return span.start < ticks && ticks < span.end; };
-  const bool blended = inside(film.TransitionInto(shot)) || inside(film.TransitionInto(shot + 1));
   // Cue times are rough, so a line that barely crosses a cut is taken to end at it.
   const int64_t slack = film.shots()[shot].start == ticks ? film.Ticks(kCueSlackSeconds) : 0;
   const bool spoken = !film.LinesIn({ticks + slack, ticks - slack}).empty();
-  return (blended ? 2 : 0) + (spoken ? 1 : 0);
+  return (IsBlended(film, ticks) ? 2 : 0) + (spoken ? 1 : 0);
 }
 
 // The best stretch of that length within `outer`: it should hold `inner` and have clean ends.
@@ -227,45 +223,18 @@ std::vector<std::string> Cutter::Fit(const Length& length, std::vector<Passage>&
     passage.Show(Snap(*passage.film, DropSlivers(*passage.film, whole_lines)));
   }
 
-  const double total = Total(passages);
-  if (length.max && total > *length.max + kRoundingErrorSeconds) {
+  if (length.max && Total(passages) > *length.max + kRoundingErrorSeconds) {
     throw Error(
         ErrorKind::kBadInput,
         fmt::format("{:g} s cannot hold a frame of every stage; allow more time", *length.max));
   }
-  const double wanted = length.target.value_or(length.min.value_or(0));
-  if (total <
-      std::min(wanted, goal) - (length.target ? kToleranceSeconds : kRoundingErrorSeconds)) {
-    warnings.push_back(fmt::format(
-        "{:g} s were asked for, but the matching scenes give only {:.2f} s", wanted, total));
-  } else if (length.target && std::abs(total - wanted) > kToleranceSeconds) {
-    warnings.push_back(
-        fmt::format("{:g} s were asked for, but the edit lasts {:.1f} s", wanted, total));
-  }
   return warnings;
 }
 
-Timeline Cutter::Cut(const std::vector<Passage>& passages) {
-  Timeline timeline;
-  for (const Passage& passage : passages) {
-    const FilmIndex& film = *passage.film;
-    const Rational base = TickOf(film.memory().film());
-    const Span span = Snap(film, passage.span);
-    for (int shot = film.ShotAt(span.start); shot <= film.ShotAt(span.end - 1); ++shot) {
-      const Span part = span.Within(film.shots()[shot]);
-      const char* relation = part.end <= passage.core.start ? "before " : "after ";
-      timeline.clips.push_back(
-          {.id = fmt::format("c{}", timeline.clips.size() + 1),
-           .film = film.id(),
-           .shot = shot,
-           .start = {part.start, base},
-           .end = {part.end, base},
-           .stage = passage.stage,
-           .evidence = (part.Overlap(passage.core) > 0 ? "" : relation) + passage.evidence});
-    }
-    timeline.fingerprints[film.id()] = film.memory().film().fingerprint();
-  }
-  return timeline;
+const SpeechMap& Cutter::SpeechOf(const FilmIndex& film) {
+  const auto found = speech_.find(&film);
+  if (found != speech_.end()) return found->second;
+  return speech_.try_emplace(&film, film, corpus_.SpeechTicks(film.id())).first->second;
 }
 
 }  // namespace cineloom

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "base/time.h"
@@ -191,11 +192,51 @@ void ClearTransitions(Passage& passage, bool start, bool end) {
   passage.Show(clear(passage.span));
 }
 
+// Each passage is parted from those whose evidence comes next in its film, and so from all later.
+void SeparateAll(std::vector<Passage>& passages) {
+  std::map<const FilmIndex*, std::vector<Passage*>> films;
+  for (Passage& passage : passages) films[passage.film].push_back(&passage);
+  for (auto& [film, sorted] : films) {
+    std::ranges::stable_sort(sorted, {}, [](const Passage* one) { return one->core.start; });
+    for (auto early = sorted.begin(); early != sorted.end(); ++early) {
+      int64_t horizon = film->Whole().end;
+      for (auto late = early + 1; late != sorted.end() && (*late)->core.start <= horizon; ++late) {
+        SeparateIfApart(**early, **late);
+        if ((*late)->core.start >= (*early)->core.end) horizon = std::min(horizon, (*late)->core.end);
+      }
+    }
+  }
+}
+
+}  // namespace
+
 bool Continues(const Passage& before, const Passage& after) {
   return before.film == after.film && before.span.end == after.span.start;
 }
 
-}  // namespace
+bool IsBlended(const FilmIndex& film, int64_t ticks) {
+  const int shot = film.ShotAt(ticks);
+  const auto inside = [&](Span span) { return span.start < ticks && ticks < span.end; };
+  return inside(film.TransitionInto(shot)) || inside(film.TransitionInto(shot + 1));
+}
+
+void TrimLongShots(Passage& passage) {
+  if (passage.citations.empty() || passage.given.Length() > 0) return;
+  const FilmIndex& film = *passage.film;
+  Span cited = passage.citations[0].span;
+  for (const Citation& citation : passage.citations) cited = cited.Hull(citation.span);
+  const int64_t context = film.Ticks(kContextSeconds);
+  Span span = passage.span;
+  const Span first = span.Within(film.shots()[film.ShotAt(span.start)]);
+  const Span last = span.Within(film.shots()[film.ShotAt(span.end - 1)]);
+  if (first.Length() > film.Ticks(kLongShotSeconds)) {
+    span.start = std::clamp(cited.start - context, first.start, first.end - context);
+  }
+  if (last.Length() > film.Ticks(kLongShotSeconds)) {
+    span.end = std::clamp(cited.end + context, last.start + context, last.end);
+  }
+  passage.Show(span);
+}
 
 void Passage::Confine(Span bounds) {
   room = room.Within(bounds);
@@ -261,9 +302,9 @@ Passage FrameMatch(const Match& match, Request::Extent extent) {
 void Exclude(const std::vector<Passage>& excluded, std::vector<Passage>& passages) {
   for (const Passage& hole : excluded) {
     std::vector<Passage> kept;
-    for (const Passage& passage : passages) {
+    for (Passage& passage : passages) {
       if (passage.film != hole.film || passage.room.Overlap(hole.span) <= 0) {
-        kept.push_back(passage);
+        kept.push_back(std::move(passage));
         continue;
       }
       const Span whole = hole.film->Whole();
@@ -280,9 +321,7 @@ void Exclude(const std::vector<Passage>& excluded, std::vector<Passage>& passage
 }
 
 void Tidy(std::vector<Passage>& passages) {
-  for (Passage& early : passages) {
-    for (Passage& late : passages) SeparateIfApart(early, late);
-  }
+  SeparateAll(passages);
   // A transition that is shown whole, between the shots that it joins, stays.
   bool joined = false;
   for (size_t i = 0; i < passages.size(); ++i) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "agents/history.h"
+#include "timeline/ledger.h"
 #include "timeline/timeline.h"
 
 namespace cineloom {
@@ -21,6 +22,8 @@ struct Plan {
   // The parts of the instruction that the timeline does not carry out.
   std::vector<std::string> warnings;
   std::vector<AgentMessage> history;
+  // How the timeline stands against the instruction's checkable demands.
+  Ledger ledger = {};  // NOLINT(readability-redundant-member-init): callers may leave it out.
 };
 
 // Runs the agents' loop. A refusal says that the footage lacks something. Whatever only keeps us

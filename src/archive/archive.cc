@@ -183,6 +183,17 @@ Memory ArchiveReader::ReadAllBut(Fields fields) const { return Read(fields, fals
 
 Memory ArchiveReader::ReadAll() const { return ReadAllBut({}); }
 
+Observed ArchiveReader::ReadObserved(Fields fields) const {
+  return Guarded(state_->path, [&] {
+    Observed observed;
+    if (!state_->file.exist("observed")) return observed;
+    ReadFields(
+        state_->file.getGroup("observed"),
+        [&](int field) { return std::ranges::count(fields, field) > 0; }, observed);
+    return observed;
+  });
+}
+
 std::string ArchiveReader::ReadJpeg(int key_frame) const {
   return Guarded(state_->path, [&] {
     const auto span = state_->file.getDataSet("key_frames/jpeg_offsets")

@@ -13,6 +13,7 @@
 namespace cineloom {
 
 class Memory;
+class Observed;
 
 // Raise it only when an older release would misread the file, and keep reading the older versions.
 inline constexpr int kArchiveFormatVersion = 1;
@@ -40,6 +41,8 @@ class ArchiveReader {
   Memory ReadOnly(Fields fields) const;
   Memory ReadAllBut(Fields fields) const;
   Memory ReadAll() const;
+  // `fields` are field numbers of Observed.
+  Observed ReadObserved(Fields fields) const;
 
   std::string ReadJpeg(int key_frame) const;
 

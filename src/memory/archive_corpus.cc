@@ -42,6 +42,15 @@ std::vector<int64_t> ArchiveCorpus::FrameTicks(const std::string& film_id) const
   return {memory.frame_ticks().begin(), memory.frame_ticks().end()};
 }
 
+std::vector<std::pair<int64_t, int64_t>> ArchiveCorpus::SpeechTicks(
+    const std::string& film_id) const {
+  const Observed observed =
+      ArchiveReader(ArchivePath(folder_, film_id)).ReadObserved({Observed::kSpeechFieldNumber});
+  std::vector<std::pair<int64_t, int64_t>> ticks;
+  for (const Speech& row : observed.speech()) ticks.emplace_back(row.start_ticks(), row.end_ticks());
+  return ticks;
+}
+
 std::string ArchiveCorpus::Key() const {
   KeyBuilder key;
   for (const std::string& id : ids_) {

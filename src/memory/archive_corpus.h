@@ -16,6 +16,7 @@ class ArchiveCorpus : public Corpus {
   std::vector<std::string> FilmIds() const override { return ids_; }
   std::shared_ptr<const Memory> Recall(const std::string& film_id) const override;
   std::vector<int64_t> FrameTicks(const std::string& film_id) const override;
+  std::vector<std::pair<int64_t, int64_t>> SpeechTicks(const std::string& film_id) const override;
 
   // Changes when an archive is added, removed or made again. It opens none of them.
   std::string Key() const;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace cineloom {
@@ -22,6 +23,11 @@ class Corpus {
 
   // Memory.frame_ticks. Large, so ask only for films that an edit uses.
   virtual std::vector<int64_t> FrameTicks(const std::string& film_id) const = 0;
+
+  // The start and end of each row of Observed.speech; none if nothing listened to the film.
+  virtual std::vector<std::pair<int64_t, int64_t>> SpeechTicks(const std::string& /*film_id*/) const {
+    return {};
+  }
 };
 
 }  // namespace cineloom

@@ -58,8 +58,9 @@ EditVersion VersionFromJson(const Json& json) {
   version.cost_usd = json.value("cost_usd", 0.0);
   json.at("warnings").get_to(version.plan.warnings);
   for (const Json& message : json.at("messages")) {
-    version.plan.history.push_back({message.at("agent"), message.at("kind"), message.at("text")});
+    version.plan.history.push_back(MessageFromJson(message));
   }
+  if (json.contains("ledger")) version.plan.ledger = LedgerFromJson(json.at("ledger"));
   return version;
 }
 
@@ -74,6 +75,7 @@ Json BareResult(const fs::path& folder, std::string_view status, const std::stri
           {"duration", 0.0},
           {"cost_usd", 0.0},
           {"warnings", Json::array()},
+          {"ledger", Json::array()},
           {"clips", Json::array()}};
 }
 
@@ -110,9 +112,7 @@ void EditFolder::Append(EditVersion& version) const {
   version.number = LastNumber() + 1;
   const Plan& plan = version.plan;
   Json messages = Json::array();
-  for (const AgentMessage& message : plan.history) {
-    messages.push_back({{"agent", message.agent}, {"kind", message.kind}, {"text", message.text}});
-  }
+  for (const AgentMessage& message : plan.history) messages.push_back(MessageToJson(message));
   WriteJson(VersionPath(version.number),
             {{"format_version", kHistoryFormatVersion},
              {"version", version.number},
@@ -124,6 +124,7 @@ void EditFolder::Append(EditVersion& version) const {
              {"refusal", OrNull(plan.refusal)},
              {"warnings", plan.warnings},
              {"messages", messages},
+             {"ledger", LedgerToJson(plan.ledger)},
              {"timeline", plan.refusal ? Json() : TimelineToJson(plan.timeline)}});
 }
 
@@ -162,6 +163,7 @@ void EditFolder::WriteResult(const EditVersion& version, bool rendered) const {
   json["duration"] = plan.timeline.Seconds();
   json["cost_usd"] = version.cost_usd;
   json["warnings"] = plan.warnings;
+  json["ledger"] = LedgerToJson(plan.ledger);
   for (const Clip& clip : plan.timeline.clips) {
     json["clips"].push_back({{"film", clip.film},
                              {"shot", clip.shot},

@@ -1,0 +1,142 @@
+#include "timeline/patch.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <unordered_map>
+
+#include "base/error.h"
+#include "timeline/timeline_json.h"
+
+namespace cineloom {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Pointer = Json::json_pointer;
+
+[[noreturn]] void FailPatch(const std::string& cause) { throw Error(ErrorKind::kBadInput, cause); }
+
+// Without the library's own code for it.
+std::string_view CauseOf(const Json::exception& error) {
+  const std::string_view text = error.what();
+  return text.substr(text.find(' ') + 1);
+}
+
+std::string MemberOf(const Json& operation, const char* key) {
+  if (!operation.contains(key) || !operation.at(key).is_string()) {
+    FailPatch(fmt::format("it needs the text \"{}\"", key));
+  }
+  return operation.at(key).get<std::string>();
+}
+
+void ApplyOperation(Json& document, const Json& operation) {
+  const std::string op = MemberOf(operation, "op");
+  const Pointer path(MemberOf(operation, "path"));
+  // The library passes over some paths that lead into a number or a text.
+  const bool adds = op == "add" || op == "move" || op == "copy";
+  const Pointer needed = adds ? path.parent_pointer() : path;
+  if (!document.contains(needed)) FailPatch("there is nothing at " + needed.to_string());
+  if (adds && !document.at(needed).is_structured()) {
+    FailPatch(needed.to_string() + " is neither an object nor an array");
+  }
+  if (op == "test" && operation.contains("value")) {
+    // The library would compare the order of an object's keys too.
+    if (Json::diff(document.at(path), operation.at("value")).empty()) return;
+    FailPatch(fmt::format("{} is {}", path.to_string(), document.at(path).dump()));
+  }
+  if (op == "move" && path.to_string().starts_with(MemberOf(operation, "from") + "/")) {
+    FailPatch("nothing can move into itself");
+  }
+  document.patch_inplace(Json::array({operation}));
+}
+
+Json Operation(const char* op, const Pointer& path, const Json& value) {
+  return {{"op", op}, {"path", path.to_string()}, {"value", value}};
+}
+
+Json Removal(const Pointer& path) { return {{"op", "remove"}, {"path", path.to_string()}}; }
+
+// For each clip of `to`, the one of `from` that it can be made from without moving it.
+std::vector<std::optional<size_t>> Origins(const Timeline& from, const Timeline& to) {
+  std::unordered_map<std::string_view, size_t> places;
+  for (size_t i = 0; i < from.clips.size(); ++i) places[from.clips[i].id] = i;
+  std::vector<std::optional<size_t>> origins(to.clips.size());
+  size_t next = 0;
+  for (size_t i = 0; i < to.clips.size(); ++i) {
+    const auto found = places.find(to.clips[i].id);
+    if (found == places.end() || found->second < next) continue;
+    origins[i] = found->second;
+    next = found->second + 1;
+  }
+  return origins;
+}
+
+}  // namespace
+
+Json PatchJson(Json document, const Json& patch) {
+  if (!patch.is_array()) {
+    FailPatch(R"(a patch must be an array, such as [{"op": "remove", "path": "/clips/0"}])");
+  }
+  for (size_t i = 0; i < patch.size(); ++i) {
+    const auto fail = [&](std::string_view cause) {
+      FailPatch(fmt::format("operation {} of the patch fails: {}", i + 1, cause));
+    };
+    try {
+      ApplyOperation(document, patch[i]);
+    } catch (const Json::exception& error) {
+      fail(CauseOf(error));
+    } catch (const Error& error) {
+      fail(error.what());
+    }
+  }
+  return document;
+}
+
+Timeline ApplyPatch(const Timeline& timeline, const Json& patch) {
+  const Json patched = PatchJson(TimelineToJson(timeline), patch);
+  std::string cause;
+  try {
+    Timeline result = TimelineFromJson(patched);
+    // What reading passes over, such as a misspelt field, would be lost without a word.
+    for (const Json& lost : Json::diff(TimelineToJson(result), patched)) {
+      if (lost.at("op") == "remove") continue;
+      FailPatch(fmt::format("it cannot hold {} at {}", lost.at("value").dump(),
+                            lost.at("path").get<std::string>()));
+    }
+    return result;
+  } catch (const Json::exception& error) {
+    cause = CauseOf(error);
+  } catch (const Error& error) {
+    cause = error.what();
+  }
+  FailPatch("the patch would leave no valid timeline: " + cause);
+}
+
+Json PatchBetween(const Timeline& from, const Timeline& to) {
+  const Json before = TimelineToJson(from);
+  const Json after = TimelineToJson(to);
+  Json patch = Json::diff(before.at("films"), after.at("films"), "/films");
+  const std::vector<std::optional<size_t>> origins = Origins(from, to);
+  std::vector<bool> stays(from.clips.size());
+  for (const std::optional<size_t>& origin : origins) {
+    if (origin) stays[*origin] = true;
+  }
+  const Pointer clips("/clips");
+  for (size_t i = stays.size(); i-- > 0;) {
+    if (!stays[i]) patch.push_back(Removal(clips / i));
+  }
+  for (size_t i = 0; i < origins.size(); ++i) {
+    const Json& clip = after.at("clips")[i];
+    const std::optional<size_t> origin = origins[i];
+    if (!origin) {
+      patch.push_back(Operation("add", clips / i, clip));
+    } else if (from.clips[*origin] != to.clips[i]) {
+      const Json changes = Json::diff(before.at("clips")[*origin], clip, (clips / i).to_string());
+      patch.insert(patch.end(), changes.begin(), changes.end());
+    }
+  }
+  return patch;
+}
+
+}  // namespace cineloom
