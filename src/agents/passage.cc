@@ -313,6 +313,7 @@ void Exclude(const std::vector<Passage>& excluded, std::vector<Passage>& passage
         if (passage.core.Overlap(side) <= 0 || passage.span.Overlap(side) < least) continue;
         kept.push_back(passage);
         kept.back().Confine(side);
+        if (hole.given.Length() > 0) kept.back().given = passage.given.Within(side);
         kept.back().Show(DropSlivers(*hole.film, kept.back().span));
       }
     }

@@ -192,11 +192,19 @@ TEST(PlannerTest, MeetsATargetWithoutFlashFrames) {
   for (int seconds = 2; seconds <= 33; ++seconds) {
     const Plan plan = Make(
         fmt::format("the argument about the chain, then the line about holding, {} s", seconds));
-    EXPECT_NEAR(plan.timeline.Seconds(), seconds, 1e-9);
+    // The talk has few pauses to cut in.
+    EXPECT_NEAR(plan.timeline.Seconds(), seconds, std::min(2.0, seconds / 4.0) + 1e-9);
+    EXPECT_EQ(plan.warnings.empty(), seconds > 3) << seconds;
     EXPECT_THAT(plan.timeline.clips.front().stage, HasSubstr("chain"));
     EXPECT_THAT(plan.timeline.clips.back().stage, HasSubstr("holding"));
     for (const Clip& clip : plan.timeline.clips)
       EXPECT_GE(clip.Length().Seconds(), 0.48) << seconds;
+  }
+}
+
+TEST(PlannerTest, MeetsATargetExactlyWhereNobodySpeaks) {
+  for (int seconds = 1; seconds <= 9; ++seconds) {
+    EXPECT_NEAR(Make(fmt::format("the lantern, {} s", seconds)).timeline.Seconds(), seconds, 1e-9);
   }
 }
 
