@@ -15,6 +15,8 @@ namespace {
 constexpr double kMoveReachSeconds = 10;
 // Room for a word to begin or die away.
 constexpr double kBreathSeconds = 0.12;
+// Less of a shot is no flash, but still better left out.
+constexpr double kStubSeconds = 1;
 constexpr double kTimeEpsilon = 1e-7;
 
 // The costs of a second: that an end moves; that a target is missed by; of evidence that is lost;
@@ -25,8 +27,8 @@ constexpr double kCoreCost = 0.5;
 constexpr double kFocusCost = 2;
 constexpr double kLenientExcessCost = 3;
 constexpr double kFirmExcessCost = 100;
-// Of bringing in a shot that was not chosen, and of leaving no breath beside a word.
-constexpr double kNewShotCost = 0.4;
+// Of ending on a stub or on a shot that was not chosen, and of leaving no breath beside a word.
+constexpr double kStrayShotCost = 0.4;
 constexpr double kNoBreathCost = 0.1;
 
 // The time that some passages take together, and may.
@@ -37,7 +39,8 @@ struct TimeAccount {
   std::optional<double> target;
 
   double Excess(double change) const {
-    return std::max({0.0, least - kTimeEpsilon - total - change, total + change - most - kTimeEpsilon});
+    return std::max(
+        {0.0, least - kTimeEpsilon - total - change, total + change - most - kTimeEpsilon});
   }
 };
 
@@ -64,7 +67,8 @@ class EndMover {
     // One end may free the footage, or the time, that another needs.
     for (int pass = 0; pass < 2; ++pass) {
       ForEachEnd([&](size_t i, End end) {
-        if (IsFaulty(*passages_[i].film, passages_[i].span, end)) moved |= Move(i, end, excess_cost);
+        if (IsFaulty(*passages_[i].film, passages_[i].span, end))
+          moved |= Move(i, end, excess_cost);
       });
     }
     return moved;
@@ -106,7 +110,8 @@ class EndMover {
           accounts_of_[i].push_back(accounts_.size());
         }
         // A length that the footage cannot fill is lost already.
-        if (account.total < account.least - kTimeEpsilon) account = {account.total, 0, account.most, {}};
+        if (account.total < account.least - kTimeEpsilon)
+          account = {account.total, 0, account.most, {}};
         account.most = std::max(account.most, account.total);
         accounts_.push_back(account);
       }
@@ -121,7 +126,8 @@ class EndMover {
           (i + 1 == passages_.size() || !Continues(passage, passages_[i + 1]))) {
         use(i, &Span::end);
       }
-      if (!passage.IsGiven(passage.span.start) && (i == 0 || !Continues(passages_[i - 1], passage))) {
+      if (!passage.IsGiven(passage.span.start) &&
+          (i == 0 || !Continues(passages_[i - 1], passage))) {
         use(i, &Span::start);
       }
     }
@@ -138,7 +144,8 @@ class EndMover {
     return flash || cutter_.SpeechOf(film).Breaks(span.*end);
   }
 
-  // How far the passage may reach. To finish a word it may leave its scene; to gain time it may not.
+  // How far the passage may reach. To finish a word it may leave its scene; to gain time it may
+  // not.
   Span Bounds(const Passage& passage, End end, bool faulty) {
     const FilmIndex& film = *passage.film;
     const Span span = passage.span;
@@ -196,7 +203,9 @@ class EndMover {
     };
     double cost = kMoveCost * std::abs(change) + kCoreCost * lost(passage.core) +
                   kFocusCost * lost(passage.focus);
-    if (ShotAtEnd(film, span, end).Overlap(passage.span) <= 0) cost += kNewShotCost;
+    const Span shot = ShotAtEnd(film, span, end);
+    const bool stub = span.Within(shot) != shot && film.Seconds(span.Overlap(shot)) < kStubSeconds;
+    if (stub || shot.Overlap(passage.span) <= 0) cost += kStrayShotCost;
     const int64_t breath = film.Ticks(kBreathSeconds / 2);
     if (!cutter_.SpeechOf(film).RunsIn({span.*end - breath, span.*end + breath}).empty()) {
       cost += kNoBreathCost;
@@ -237,7 +246,8 @@ class EndMover {
       accounts_[number].total += film.Seconds(best.Length() - passage.span.Length());
     }
     if (!passage.may_repeat) {
-      std::multiset<int64_t>& fence = end == &Span::end ? fences_[&film].ends : fences_[&film].starts;
+      std::multiset<int64_t>& fence =
+          end == &Span::end ? fences_[&film].ends : fences_[&film].starts;
       fence.extract(passage.span.*end);
       fence.insert(best.*end);
     }

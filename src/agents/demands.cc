@@ -122,7 +122,10 @@ std::vector<LengthDemand> LengthDemands(const Brief& brief, const std::vector<Pa
   std::vector<LengthDemand> demands = {
       {"length", "", brief.length, {}},
       {"length_of_each", " each passage", brief.length_of_each, each},
-      {"length_of_each_film", " each film", brief.length_of_each_film, {films.begin(), films.end()}}};
+      {"length_of_each_film",
+       " each film",
+       brief.length_of_each_film,
+       {films.begin(), films.end()}}};
   for (size_t i = 0; i < brief.stages.size(); ++i) {
     const Stage& stage = brief.stages[i];
     demands.push_back({fmt::format("length_of_stage_{}", i + 1),

@@ -33,7 +33,8 @@ bool KeepsRequest(const Request& request, const Strings& revised) {
 std::string GistOf(const Stage& stage, const Passage& passage) {
   if (stage.parts.size() > 1 || stage.parts[0].terms.empty()) return passage.stage;
   std::string gist;
-  for (const Term& term : stage.parts[0].terms) gist += fmt::format("{} ", fmt::join(term.keys, " "));
+  for (const Term& term : stage.parts[0].terms)
+    gist += fmt::format("{} ", fmt::join(term.keys, " "));
   return gist;
 }
 

@@ -26,7 +26,8 @@ struct Cut {
 // Makes a cut of the agreed footage, and proposes others that mend what the ledger finds.
 class Editor {
  public:
-  Editor(Desk& desk, const Brief& brief, const AllowedFilms& allowed, std::vector<Passage> excluded);
+  Editor(Desk& desk, const Brief& brief, const AllowedFilms& allowed,
+         std::vector<Passage> excluded);
 
   // Orders the passages, takes out repeats, and fits them to the brief's lengths.
   Cut FirstCut(std::vector<Passage> passages);

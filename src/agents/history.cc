@@ -71,7 +71,8 @@ AgentMessage MessageFromJson(const Json& json) {
   AgentMessage message = PlainMessage(json.at("agent").get<std::string>(),
                                       json.at("kind").get<std::string>(), json.at("text"));
   message.receiver = EnumNamed<Agent>(kAgentNames, json.value("to", "")).value_or(message.receiver);
-  if (json.contains("level")) message.level = EnumNamed<Level>(kLevelNames, json.value("level", ""));
+  if (json.contains("level"))
+    message.level = EnumNamed<Level>(kLevelNames, json.value("level", ""));
   message.stage = json.value("stage", 0);
   message.round = json.value("round", 0);
   if (json.contains("payload")) message.payload = ShareJson(json.at("payload"));

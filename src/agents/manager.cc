@@ -39,8 +39,8 @@ Brief Manager::Read(const Instruction& instruction, const AllowedFilms& allowed)
   }
   desk_.history.Post(BriefMessage(brief));
   for (const std::string& operation : brief.operations) {
-    desk_.Warn(fmt::format(
-        "\"{}\" was not carried out: this planner only chooses and cuts footage", operation));
+    desk_.Warn(fmt::format("\"{}\" was not carried out: this planner only chooses and cuts footage",
+                           operation));
   }
   for (const std::string& words : brief.unused) {
     desk_.Warn(fmt::format("\"{}\" was read as a heading or remark, and not searched for", words));

@@ -21,8 +21,8 @@ class Manager {
   // Throws Error if there is nothing to look for, or nowhere.
   Brief Read(const Instruction& instruction, const AllowedFilms& allowed);
 
-  // Has the passages cut, and the cut mended while the ledger has entries that fail. Like Refuse, it
-  // empties the desk.
+  // Has the passages cut, and the cut mended while the ledger has entries that fail. Like Refuse,
+  // it empties the desk.
   Plan Supervise(const Brief& brief, Editor& editor, std::vector<Passage> passages);
 
   Plan Refuse(const std::vector<std::string>& reasons);

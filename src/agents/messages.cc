@@ -138,8 +138,8 @@ AgentMessage PatchMessage(const Json& patch, const std::string& item_id) {
   return {Agent::kEditor, Agent::kVerifier, MessageKind::kPatch,
           fmt::format("{}: {}", item_id.empty() ? "the first cut" : "to mend " + item_id,
                       Counted(std::ssize(patch), "operation")),
-          ShareJson({{"operations", patch},
-                     {"mends", item_id.empty() ? Strings() : Strings{item_id}}})};
+          ShareJson(
+              {{"operations", patch}, {"mends", item_id.empty() ? Strings() : Strings{item_id}}})};
 }
 
 AgentMessage LedgerMessage(const Ledger& ledger) {

@@ -15,7 +15,8 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
-// A shortlist only suggests, so up to this many films are all searched before a stage is objected to.
+// A shortlist only suggests, so up to this many films are all searched before a stage is objected
+// to.
 constexpr size_t kMostFilmsSearchedWhole = 64;
 
 Grounding ObjectTo(std::string missing) {

@@ -12,8 +12,8 @@
 
 namespace cineloom {
 
-// Answers for the footage: it chooses where to look, has the thinker ground each stage there, checks
-// what comes back, and takes out what is excluded.
+// Answers for the footage: it chooses where to look, has the thinker ground each stage there,
+// checks what comes back, and takes out what is excluded.
 class Orchestrator {
  public:
   // Finds the brief's exclusions.

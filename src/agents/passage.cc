@@ -202,7 +202,8 @@ void SeparateAll(std::vector<Passage>& passages) {
       int64_t horizon = film->Whole().end;
       for (auto late = early + 1; late != sorted.end() && (*late)->core.start <= horizon; ++late) {
         SeparateIfApart(**early, **late);
-        if ((*late)->core.start >= (*early)->core.end) horizon = std::min(horizon, (*late)->core.end);
+        if ((*late)->core.start >= (*early)->core.end)
+          horizon = std::min(horizon, (*late)->core.end);
       }
     }
   }

@@ -65,7 +65,8 @@ Passage FrameSpan(const FilmIndex& film, Span span, std::string evidence);
 // Moves each end that lies just beyond a cut back to it.
 Span DropSlivers(const FilmIndex& film, Span span);
 
-// Trims a long shot at either end of the passage to the surroundings of its citations, if it has any.
+// Trims a long shot at either end of the passage to the surroundings of its citations, if it has
+// any.
 void TrimLongShots(Passage& passage);
 
 // Whether `after` goes on where `before` stops, so that there is no cut between them.

@@ -27,7 +27,8 @@ struct Plan {
 };
 
 // Runs the agents' loop. A refusal says that the footage lacks something. Whatever only keeps us
-// from knowing, such as an unreadable archive or films with no text to search, throws Error instead.
+// from knowing, such as an unreadable archive or films with no text to search, throws Error
+// instead.
 Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinker& thinker);
 
 }  // namespace cineloom

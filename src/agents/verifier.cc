@@ -28,7 +28,8 @@ LedgerView Verifier::View(const Timeline& timeline, const Cut& cut) {
     const Span span{clip.start.ticks, clip.end.ticks};
     const Span shot = passage.film->shots()[clip.shot];
     const SpeechMap& speech = editor_.cutter().SpeechOf(*passage.film);
-    const bool own_start = !passage.IsGiven(span.start) && (i == 0 || !RunsInto(clips[i - 1], clip));
+    const bool own_start =
+        !passage.IsGiven(span.start) && (i == 0 || !RunsInto(clips[i - 1], clip));
     const bool own_end =
         !passage.IsGiven(span.end) && (i + 1 == clips.size() || !RunsInto(clip, clips[i + 1]));
     LedgerClip& seen = view.clips.emplace_back(LedgerClip{

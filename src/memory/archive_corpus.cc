@@ -47,7 +47,8 @@ std::vector<std::pair<int64_t, int64_t>> ArchiveCorpus::SpeechTicks(
   const Observed observed =
       ArchiveReader(ArchivePath(folder_, film_id)).ReadObserved({Observed::kSpeechFieldNumber});
   std::vector<std::pair<int64_t, int64_t>> ticks;
-  for (const Speech& row : observed.speech()) ticks.emplace_back(row.start_ticks(), row.end_ticks());
+  for (const Speech& row : observed.speech())
+    ticks.emplace_back(row.start_ticks(), row.end_ticks());
   return ticks;
 }
 

@@ -25,7 +25,8 @@ class Corpus {
   virtual std::vector<int64_t> FrameTicks(const std::string& film_id) const = 0;
 
   // The start and end of each row of Observed.speech; none if nothing listened to the film.
-  virtual std::vector<std::pair<int64_t, int64_t>> SpeechTicks(const std::string& /*film_id*/) const {
+  virtual std::vector<std::pair<int64_t, int64_t>> SpeechTicks(
+      const std::string& /*film_id*/) const {
     return {};
   }
 };

@@ -383,8 +383,8 @@ LedgerRule FindRule(std::string_view type, LedgerTypes types) {
     if (named.type == type) return named.rule;
     known.push_back(named.type);
   }
-  throw Error(ErrorKind::kBadInput, fmt::format("there is no type \"{}\"; use one of {}", type,
-                                                fmt::join(known, ", ")));
+  throw Error(ErrorKind::kBadInput,
+              fmt::format("there is no type \"{}\"; use one of {}", type, fmt::join(known, ", ")));
 }
 
 }  // namespace cineloom

@@ -161,14 +161,16 @@ class LoopTest : public testing::Test {
 TEST_F(LoopTest, ARevisionIsGroundedAndNamed) {
   thinker.revise = [](const std::string&) { return Strings{"40-42", "30-32"}; };
   EXPECT_EQ(Run({"owl", "50-52"}), "40-42 30-32 50-52");
-  EXPECT_THAT(plan.warnings, ElementsAre(R"("owl" was changed to "40-42", "30-32", because no owl)"));
+  EXPECT_THAT(plan.warnings,
+              ElementsAre(R"("owl" was changed to "40-42", "30-32", because no owl)"));
   EXPECT_THAT(
-      Talk(), ElementsAre("manager brief 0.0", "director blueprint 0.0", "director stage 1.1",
-                          "orchestrator story 1.1", "orchestrator missing 1.1",
-                          "director revision 1.2", "orchestrator story 1.2", "orchestrator found 1.2",
-                          "orchestrator story 1.2", "orchestrator found 1.2", "director stage 2.1",
-                          "orchestrator story 2.1", "orchestrator found 2.1", "editor patch 0.1",
-                          "verifier ledger 0.1", "manager timeline 0.0"));
+      Talk(),
+      ElementsAre("manager brief 0.0", "director blueprint 0.0", "director stage 1.1",
+                  "orchestrator story 1.1", "orchestrator missing 1.1", "director revision 1.2",
+                  "orchestrator story 1.2", "orchestrator found 1.2", "orchestrator story 1.2",
+                  "orchestrator found 1.2", "director stage 2.1", "orchestrator story 2.1",
+                  "orchestrator found 2.1", "editor patch 0.1", "verifier ledger 0.1",
+                  "manager timeline 0.0"));
   EXPECT_EQ(plan.history[4].level, Level::kEvents);
 }
 

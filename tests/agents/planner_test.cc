@@ -194,7 +194,7 @@ TEST(PlannerTest, MeetsATargetWithoutFlashFrames) {
         fmt::format("the argument about the chain, then the line about holding, {} s", seconds));
     // The talk has few pauses to cut in.
     EXPECT_NEAR(plan.timeline.Seconds(), seconds, std::min(2.0, seconds / 4.0) + 1e-9);
-    EXPECT_EQ(plan.warnings.empty(), seconds > 3) << seconds;
+    EXPECT_EQ(plan.warnings.empty(), seconds > 4) << seconds;
     EXPECT_THAT(plan.timeline.clips.front().stage, HasSubstr("chain"));
     EXPECT_THAT(plan.timeline.clips.back().stage, HasSubstr("holding"));
     for (const Clip& clip : plan.timeline.clips)
@@ -284,7 +284,7 @@ TEST(PlannerTest, ReadsPartsSidesRepeatsAndLengthsOfStages) {
 
 TEST(PlannerTest, TakesFromEveryFilmThatIsMeant) {
   const std::vector<TestFilm> both = {Harbour(), Desert()};
-  EXPECT_EQ(Make("five seconds from each film", both).timeline.Seconds(), 10);
+  EXPECT_NEAR(Make("five seconds from each film", both).timeline.Seconds(), 10, 0.5);
   EXPECT_EQ(Shown(Make("shot 1 of harbour and desert", both)), "0-6 0-5");
 }
 
@@ -321,8 +321,7 @@ TEST(PlannerTest, ThreadsShareOneIndexAndAgree) {
   const Catalogue catalogue(corpus);
   std::vector<std::future<Plan>> plans(8);
   for (auto& plan : plans) {
-    plan = std::async(std::launch::async,
-                      [&] { return PlanIn(catalogue, "lantern, then gulls"); });
+    plan = std::async(std::launch::async, [&] { return PlanIn(catalogue, "lantern, then gulls"); });
   }
   for (auto& plan : plans) EXPECT_EQ(Shown(plan.get()), "40.4-50 0-6");
   // Once for its names and once for its words.

@@ -48,11 +48,13 @@ TEST(LedgerTest, EachTypePassesAtItsLimitAndFailsBeyond) {
            {"pacing", R"({"min_avg_sec": 2.5})", R"({"min_avg_sec": 2.51})"},
            {"pacing", R"({"max_avg_sec": 2.5})", R"({"max_avg_sec": 2.49})"},
            {"pacing", R"({"trend": "accelerating"})", R"({"trend": "decelerating"})"},
-           {"transition_style", R"({"styles": ["cut", "cross_dissolve"]})", R"({"styles": ["cut"]})"},
+           {"transition_style", R"({"styles": ["cut", "cross_dissolve"]})",
+            R"({"styles": ["cut"]})"},
            {"music_sync_bpm", R"({"bpm": 62})", R"({"bpm": 62, "tolerance_bpm": 1})"},
            {"music_sync_beat", R"({"min_fraction": 0.66})", "{}"},
            {"music_sync_beat", R"({"tolerance_ms": 500})", R"({"tolerance_ms": 499})"},
-           {"tag_inclusion", R"({"tags": ["fox-RUNNING", "éclair"]})", R"({"tags": ["red running"]})"},
+           {"tag_inclusion", R"({"tags": ["fox-RUNNING", "éclair"]})",
+            R"({"tags": ["red running"]})"},
            {"tag_inclusion", R"({"tags": ["forest"]})", R"({"tags": ["running forest"]})"},
            {"tag_exclusion", R"({"tags": ["nigh", "clair"]})", R"({"tags": ["sea", "at night"]})"},
            {"duration_range", R"({"min_sec": 10, "max_sec": 10})", R"({"max_sec": 9.99})"},
@@ -77,7 +79,8 @@ TEST(LedgerTest, BeatsNeedMusicAndFollowItsOffset) {
 }
 
 TEST(LedgerTest, FindsFootageThatIsShownTwiceAndWordsThatAreCut) {
-  LedgerView view{.clips = {{"A", 9, {}, {}, "x", 0}, {"B", 1, {}, {}, "y", 3}, {"C", 1, {}, {}, "x", 9}}};
+  LedgerView view{
+      .clips = {{"A", 9, {}, {}, "x", 0}, {"B", 1, {}, {}, "y", 3}, {"C", 1, {}, {}, "x", 9}}};
   EXPECT_TRUE(Holds("no_repeated_footage", "{}", view));
   EXPECT_TRUE(Holds("no_cut_in_word", "{}", view));
   view.clips[1].source = "x";
@@ -92,10 +95,10 @@ TEST(LedgerTest, ABadEntryIsAnErrorAndNeverAPass) {
   const auto error = [](const std::string& type, const std::string& spec) {
     return ErrorFrom([&] { LedgerFromJson(OneEntry(type, spec), LedgerTypes::kRefineCut); });
   };
-  for (const char* type : {"target_duration", "duration_tolerance", "must_keep_clip",
-                           "must_exclude_clip", "must_open_with", "must_close_with",
-                           "max_repeats_per_clip", "no_repeat_within_seconds", "transition_style",
-                           "music_sync_bpm", "tag_inclusion", "tag_exclusion"}) {
+  for (const char* type :
+       {"target_duration", "duration_tolerance", "must_keep_clip", "must_exclude_clip",
+        "must_open_with", "must_close_with", "max_repeats_per_clip", "no_repeat_within_seconds",
+        "transition_style", "music_sync_bpm", "tag_inclusion", "tag_exclusion"}) {
     EXPECT_THAT(error(type, "{}"), HasSubstr("ledger entry L1: its spec lacks")) << type;
   }
   EXPECT_THAT(error("vibes", "{}"), HasSubstr("no type \"vibes\""));
