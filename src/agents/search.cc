@@ -33,9 +33,9 @@ struct Sought {
   bool required = false;
 };
 
-class Searcher {
+class CueSearch {
  public:
-  Searcher(const FilmIndex& film, const Request& request) : film_(film), request_(request) {
+  CueSearch(const FilmIndex& film, const Request& request) : film_(film), request_(request) {
     for (const Term& term : request.terms) {
       const auto same = [&](const Sought& other) { return other.term->keys == term.keys; };
       if (std::ranges::none_of(sought_, same)) sought_.push_back(Resolve(term));
@@ -242,7 +242,7 @@ std::vector<Match> AllLines(const FilmIndex& film) {
 }  // namespace
 
 std::vector<Match> Search(const FilmIndex& film, const Request& request) {
-  return request.any_line && request.terms.empty() ? AllLines(film) : Searcher(film, request).Run();
+  return request.any_line && request.terms.empty() ? AllLines(film) : CueSearch(film, request).Run();
 }
 
 }  // namespace cineloom
