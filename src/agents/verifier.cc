@@ -21,9 +21,14 @@ bool RunsInto(const Clip& before, const Clip& after) {
 LedgerView Verifier::View(const Timeline& timeline, const Cut& cut) {
   const std::vector<Clip>& clips = timeline.clips;
   LedgerView view;
-  view.transitions.assign(clips.size() - 1, "cut");
+  if (const std::optional<Music>& music = timeline.dressing.music; music && music->bpm > 0) {
+    view.bpm = music->bpm;
+    view.beat_offset_ms =
+        1000 * (music->beat_offset.Seconds() - music->offset.Seconds() - timeline.Lead().Seconds());
+  }
   for (size_t i = 0; i < clips.size(); ++i) {
     const Clip& clip = clips[i];
+    if (i > 0) view.transitions.emplace_back(NameOf(clip.transition.style));
     const Passage& passage = cut.passages[cut.passage_of_clip[i]];
     const Span span{clip.start.ticks, clip.end.ticks};
     const Span shot = passage.film->shots()[clip.shot];

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "base/error.h"
 #include "timeline/timeline_json.h"
@@ -100,9 +101,12 @@ Timeline ApplyPatch(const Timeline& timeline, const Json& patch) {
     Timeline result = TimelineFromJson(patched);
     // What reading passes over, such as a misspelt field, would be lost without a word.
     for (const Json& lost : Json::diff(TimelineToJson(result), patched)) {
-      if (lost.at("op") == "remove") continue;
-      FailPatch(fmt::format("it cannot hold {} at {}", lost.at("value").dump(),
-                            lost.at("path").get<std::string>()));
+      const std::string path = lost.at("path");
+      // These two are not written while they are a plain cut, or empty.
+      if (lost.at("op") != "add" || path.ends_with("/transition") || path.ends_with("/texts")) {
+        continue;
+      }
+      FailPatch(fmt::format("it cannot hold {} at {}", lost.at("value").dump(), path));
     }
     return result;
   } catch (const Json::exception& error) {
@@ -114,9 +118,11 @@ Timeline ApplyPatch(const Timeline& timeline, const Json& patch) {
 }
 
 Json PatchBetween(const Timeline& from, const Timeline& to) {
-  const Json before = TimelineToJson(from);
-  const Json after = TimelineToJson(to);
-  Json patch = Json::diff(before.at("films"), after.at("films"), "/films");
+  Json before = TimelineToJson(from);
+  Json after = TimelineToJson(to);
+  const Json old_clips = std::exchange(before.at("clips"), nullptr);
+  const Json new_clips = std::exchange(after.at("clips"), nullptr);
+  Json patch = Json::diff(before, after);
   const std::vector<std::optional<size_t>> origins = Origins(from, to);
   std::vector<bool> stays(from.clips.size());
   for (const std::optional<size_t>& origin : origins) {
@@ -127,12 +133,12 @@ Json PatchBetween(const Timeline& from, const Timeline& to) {
     if (!stays[i]) patch.push_back(Removal(clips / i));
   }
   for (size_t i = 0; i < origins.size(); ++i) {
-    const Json& clip = after.at("clips")[i];
+    const Json& clip = new_clips[i];
     const std::optional<size_t> origin = origins[i];
     if (!origin) {
       patch.push_back(Operation("add", clips / i, clip));
     } else if (from.clips[*origin] != to.clips[i]) {
-      const Json changes = Json::diff(before.at("clips")[*origin], clip, (clips / i).to_string());
+      const Json changes = Json::diff(old_clips[*origin], clip, (clips / i).to_string());
       patch.insert(patch.end(), changes.begin(), changes.end());
     }
   }

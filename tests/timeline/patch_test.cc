@@ -62,6 +62,11 @@ TEST(PatchTest, ThePatchBetweenTwoTimelinesLeadsFromOneToTheOther) {
     EXPECT_EQ(ApplyPatch({}, PatchBetween({}, to)), to);
     for (const Timeline& from : all) EXPECT_EQ(ApplyPatch(from, PatchBetween(from, to)), to);
   }
+  Timeline dressed = ClipsOf("123");
+  dressed.dressing.title = "Quay";
+  dressed.clips[1].transition = {Transition::Style::kWipe, kUsualTransitionLength};
+  EXPECT_EQ(ApplyPatch(all[0], PatchBetween(all[0], dressed)), dressed);
+  EXPECT_EQ(ApplyPatch(dressed, PatchBetween(dressed, all[0])), all[0]);
   Timeline longer = ClipsOf("23");
   longer.clips[1].end.ticks = 9;
   EXPECT_EQ(PatchBetween(ClipsOf("123"), longer), Json::parse(R"([
