@@ -92,6 +92,16 @@ void AddNew(const Strings& more, Strings& all) {
   }
 }
 
+std::string CheckSamePeople(const Wish& old, const ReplyJson& stages) {
+  Strings people;
+  for (const ReplyJson& stated : stages) AddNew(LinesAt(stated, "people"), people);
+  for (const std::string& name : old.people) {
+    if (!stages.empty() && std::ranges::count(people, name) == 0)
+      return fmt::format("the new stages leave out {}; keep the same people, or concede", name);
+  }
+  return "";
+}
+
 bool IsPositional(const Brief& brief) {
   return !brief.stages.empty() && std::ranges::all_of(brief.stages, [](const Stage& stage) {
     return Join(stage.parts).position.has_value();
@@ -234,30 +244,24 @@ Wish ModelManager::WishOf(const Stage& stage) const {
   return found == wishes_.end() ? plain : found->second;
 }
 
-std::vector<Stage> ModelManager::Revise(const Stage& stage, const std::string& objection,
+std::vector<Stage> ModelManager::Revise(const Stage& stage, const Grounding& objection,
                                         History& history) {
   const Wish old = WishOf(stage);
-  // No wording brings a title into the corpus, and a second miss settles the matter.
-  if (old.revised || old.excluded || !old.absent_titles.empty()) return {};
+  const auto unknown = [&](const std::string& name) {
+    return names_.Find(NameWords(name)) == nullptr;
+  };
+  const bool stranger =
+      objection.level == Level::kStory && std::ranges::any_of(old.people, unknown);
+  // No wording brings a title or a person into the corpus, and a second miss settles the matter.
+  if (old.revised || old.excluded || stranger || !old.absent_titles.empty()) return {};
   const std::string report = fmt::format(
       "\nThe stage: {}\nIts people: {}\nIts search words: {}\nIts titles were {}.\n"
       "The orchestrator's objection: {}\n",
       AsData(old.what), ReplyJson(old.people).dump(), ReplyJson(old.search).dump(),
-      old.named ? "named by the user, and cannot change" : "a guess", AsData(objection));
+      old.named ? "named by the user, and cannot change" : "a guess", AsData(objection.missing));
   const auto check = [&](const ReplyJson& reply) {
-    Strings people;
-    for (const ReplyJson& stated : reply.at("stages")) AddNew(LinesAt(stated, "people"), people);
-    if (reply.at("stages").empty()) return std::string();
-    for (const std::string& name : old.people) {
-      // Only a name that no cast has can have been a wrong spelling.
-      const Names::Bearers* bearers = names_.Find(NameWords(name));
-      const bool real = bearers != nullptr && !bearers->casts.empty();
-      if (real && std::ranges::count(people, name) == 0)
-        return fmt::format("the new stages leave out {}; keep the same people, or concede", name);
-    }
-    if (people.size() < old.people.size())
-      return std::string("the new stages have fewer people; keep them all, or concede");
-    return CheckPositions(reply.at("stages"));
+    const std::string fault = CheckSamePeople(old, reply.at("stages"));
+    return fault.empty() ? CheckPositions(reply.at("stages")) : fault;
   };
   const ReplyJson reply = counsel_.WithinContext(kShelfTokens * 2 / 3, [&](int room) {
     return counsel_.Ask({"revise", Preamble(room) + report, RevisionForm(), check});
@@ -277,7 +281,10 @@ std::vector<Stage> ModelManager::Revise(const Stage& stage, const std::string& o
     wish.search = changed.search;
     if (!old.named && !changed.films.empty()) wish.films = changed.films;
     if (std::ranges::count(wish.people, wish.speaker) == 0) wish.speaker.clear();
-    if (split) wish.length = {};
+    if (split) {
+      wish.length = {};
+      wish.quotation.clear();
+    }
     Stage next = Register(std::move(wish)).front();
     next.reversed = stage.reversed;
     next.plays = stage.plays;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "agents/brief.h"
+#include "agents/grounding.h"
 #include "agents/history.h"
 #include "agents/model_counsel.h"
 #include "agents/model_shelf.h"
@@ -23,7 +24,7 @@ class ModelManager {
   Brief Read();
 
   // Empty if the director concedes.
-  std::vector<Stage> Revise(const Stage& stage, const std::string& objection, History& history);
+  std::vector<Stage> Revise(const Stage& stage, const Grounding& objection, History& history);
 
   Wish WishOf(const Stage& stage) const;
 

@@ -49,6 +49,14 @@ void PrintSpeeches(const FilmIndex& film, std::span<const Entry* const> lines,
   }
 }
 
+void PrintObjects(const Shot& shot, std::vector<std::string>& fields) {
+  constexpr int kMostObjects = 5;
+  if (shot.objects().empty()) return;
+  const auto first = shot.objects().begin();
+  const auto end = first + std::min(shot.objects_size(), kMostObjects);
+  fields.push_back(fmt::format("objects: {}", fmt::join(first, end, ", ")));
+}
+
 // So many of them, evenly spread.
 std::vector<const Entry*> Sampled(const std::vector<const Entry*>& all, size_t count) {
   count = std::min(count, all.size());
@@ -118,7 +126,6 @@ std::string Screenplay::SummaryOf(int row) const {
 }
 
 std::string Screenplay::Print(int row, bool opens) const {
-  constexpr int kMostObjects = 5;
   const Row& mine = rows_[row];
   const Row* before = opens || row == 0 ? nullptr : &rows_[row - 1];
   std::vector<std::string> fields{
@@ -139,19 +146,11 @@ std::string Screenplay::Print(int row, bool opens) const {
     }
   }
   if (!seen.empty()) fields.push_back(fmt::format("seen: {}", fmt::join(seen, ", ")));
-  const std::string summary = SummaryOf(row);
-  const auto& objects = film_->memory().shots(mine.shot).objects();
-  if (before == nullptr || before->shot != mine.shot) {
-    if (!summary.empty()) {
-      fields.push_back("picture: " + Quoted(summary, kMostRowTextBytes));
-    } else if (notes.empty() && !objects.empty()) {
-      fields.push_back(
-          fmt::format("objects: {}",
-                      fmt::join(objects.begin(),
-                                objects.begin() + std::min(objects.size(), kMostObjects), ", ")));
-    }
-  } else if (!summary.empty()) {
-    fields.emplace_back("same shot");
+  const bool continued = before != nullptr && before->shot == mine.shot;
+  if (const std::string summary = SummaryOf(row); !summary.empty()) {
+    fields.push_back(continued ? "same shot" : "picture: " + Quoted(summary, kMostRowTextBytes));
+  } else if (notes.empty() && !continued) {
+    PrintObjects(film_->memory().shots(mine.shot), fields);
   }
   fields.insert(fields.end(), notes.begin(), notes.end());
   PrintSpeeches(*film_, lines, fields);

@@ -57,7 +57,7 @@ class AgentsThinker : public Thinker {
 
   std::vector<Stage> Revise(const Stage& stage, const Grounding& objection,
                             History& history) override {
-    std::vector<Stage> stages = agents_->manager.Revise(stage, objection.missing, history);
+    std::vector<Stage> stages = agents_->manager.Revise(stage, objection, history);
     pending_ += std::ssize(stages);
     return stages;
   }

@@ -217,7 +217,7 @@ def test_estimate_budget_resume_ranks_and_replay(untold, tmp_path, llm):
     results = run("a", "--budget", 1)
     assert len(llm.calls) == estimate["calls"] == 12
     assert sum(result["cost_usd"] for result in results.values()) == pytest.approx(llm.dollars())
-    assert estimate["usd"] == pytest.approx(llm.dollars(), rel=0.4)
+    assert estimate["input_tokens"] == pytest.approx(sum(c.tokens_in for c in llm.calls), rel=0.4)
 
     shutil.copytree(tmp_path / "a/replies", tmp_path / "b/replies")
     assert run("b", "--replay") == results and len(llm.calls) == 12
