@@ -42,7 +42,7 @@ class BaselineThinker : public Thinker {
     brief.operations = read.operations;
     Stage& stage = brief.stages.emplace_back();
     stage.parts.emplace_back().text = text;
-    for (const FilmIndex* film : Shelf(catalogue_, text, films).Likeliest())
+    for (const FilmIndex* film : TitleShelf(catalogue_, text, films).Likeliest())
       stage.films.push_back(film->id());
     return brief;
   }

@@ -173,23 +173,27 @@ std::string PrintCast(const FilmIndex& film, const std::vector<std::string>& fir
   return fmt::to_string(fmt::join(lines, ""));
 }
 
-std::string FindStranger(const Wish& wish, const Films& films, const Catalogue& catalogue) {
-  if (!std::ranges::all_of(films, HasCastList)) return "";
-  for (const std::string& name : wish.people) {
-    const bool known = std::ranges::any_of(films, [&](const FilmIndex* film) {
-      return CharacterCalled(*film, name) || !film->Find(NameKeys(name)).empty();
-    });
-    if (!known) {
-      return fmt::format("{} is not in {}; {}", name, TitlesOf(films),
-                         WhereInstead(name, films, catalogue));
-    }
-  }
-  return "";
+std::vector<std::string> StrangersIn(const StageWish& wish, const Films& films) {
+  if (!std::ranges::all_of(films, HasCastList)) return {};
+  std::vector<std::string> names = wish.people;
+  std::erase_if(names, [&](const std::string& name) {
+    const Keys keys = NameKeys(name);
+    return keys.empty() || std::ranges::any_of(films, [&](const FilmIndex* film) {
+             return CharacterCalled(*film, name) || !film->Find(keys).empty();
+           });
+  });
+  return names;
 }
 
-std::optional<Grounding> GatherByPerson(const Wish& wish, const Films& films) {
-  const bool spoken = wish.kind == Wish::Kind::kLinesOf;
-  if (wish.people.empty() || (!spoken && wish.kind != Wish::Kind::kAppearancesOf))
+std::string ExplainStranger(const std::string& name, const Films& films,
+                            const Catalogue& catalogue) {
+  return fmt::format("{} is not in {}; {}", name, TitlesOf(films),
+                     WhereInstead(name, films, catalogue));
+}
+
+std::optional<Grounding> GatherByPerson(const StageWish& wish, const Films& films) {
+  const bool spoken = wish.kind == StageWish::Kind::kLinesOf;
+  if (wish.people.empty() || (!spoken && wish.kind != StageWish::Kind::kAppearancesOf))
     return std::nullopt;
   Grounding grounding;
   // Only the subtitles' own tags can prove that somebody never speaks.

@@ -29,14 +29,18 @@ std::optional<int> CharacterCalled(const FilmIndex& film, const std::string& nam
 // A line for each character, in at most so many tokens: those among `first`, then the most present.
 std::string PrintCast(const FilmIndex& film, const std::vector<std::string>& first, int tokens);
 
-// Names somebody of the wish whom neither the films' casts nor their text know, and where they are
-// instead. Empty if there is nobody, or if a film has no cast list to tell by.
-std::string FindStranger(const Wish& wish, const std::vector<const FilmIndex*>& films,
-                         const Catalogue& catalogue);
+// The wish's people whom neither the films' casts nor their text know. Empty if a film has no cast
+// list to tell by.
+std::vector<std::string> StrangersIn(const StageWish& wish,
+                                     const std::vector<const FilmIndex*>& films);
+
+// Says that one of those is not in the films, and who or where is nearest.
+std::string ExplainStranger(const std::string& name, const std::vector<const FilmIndex*>& films,
+                            const Catalogue& catalogue);
 
 // All that the wish's people say, or every shot that shows them together. Nothing if the wish is of
 // another kind, or the archives cannot place them.
-std::optional<Grounding> GatherByPerson(const Wish& wish,
+std::optional<Grounding> GatherByPerson(const StageWish& wish,
                                         const std::vector<const FilmIndex*>& films);
 
 }  // namespace cineloom::consult

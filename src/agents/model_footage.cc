@@ -17,7 +17,7 @@ namespace {
 
 using Entry = FilmIndex::Entry;
 
-// In the order of Reading::Verdict.
+// In the order of FootageReading::Verdict.
 constexpr std::array kVerdictNames{"found", "otherwise", "cannot_tell", "not_here"};
 
 bool HasModelSummaries(const FilmIndex& film) {
@@ -93,7 +93,7 @@ std::string CheckPassage(const Handout& handout, const ReplyJson& passage) {
                      rows, AsData(quote));
 }
 
-std::string CheckReading(const Wish& wish, const Handout& handout, const ReplyJson& reply) {
+std::string CheckReading(const StageWish& wish, const Handout& handout, const ReplyJson& reply) {
   const ReplyJson& passages = reply.at("passages");
   if (reply.at("verdict") != "found") return "";
   if (passages.empty()) return "the verdict is found, but there are no passages";
@@ -139,7 +139,8 @@ void KeepToQuotation(const std::string& quotation, Passage& passage) {
   }
 }
 
-std::string PrintFilms(const Wish& wish, const Handout& handout, int cast_tokens, bool& blind) {
+std::string PrintFilms(const StageWish& wish, const Handout& handout, int cast_tokens,
+                       bool& blind) {
   std::vector<const FilmIndex*> films;
   for (const Pages& pages : handout.excerpts()) {
     if (films.empty() || films.back() != &pages.script->film())
@@ -195,9 +196,9 @@ void RequireText(const std::vector<const FilmIndex*>& films, const std::string& 
                           what, TitlesOf(films)));
 }
 
-Reading ReadFootage(const Quest& quest, std::vector<Pages> excerpts, std::span<const Passage> used,
-                    int cast_tokens) {
-  const Wish& wish = quest.wish;
+FootageReading ReadFootage(const Quest& quest, std::vector<Pages> excerpts,
+                           std::span<const Passage> used, int cast_tokens) {
+  const StageWish& wish = quest.wish;
   const Handout handout(std::move(excerpts), used);
   bool blind = false;
   const std::string films = PrintFilms(wish, handout, cast_tokens, blind);
@@ -206,12 +207,12 @@ Reading ReadFootage(const Quest& quest, std::vector<Pages> excerpts, std::span<c
        ReadingForm(handout, wish.WantsSeveral(), blind),
        [&](const ReplyJson& given) { return CheckReading(wish, handout, given); }});
 
-  Reading reading;
-  reading.verdict = static_cast<Reading::Verdict>(
+  FootageReading reading;
+  reading.verdict = static_cast<FootageReading::Verdict>(
       std::ranges::find(kVerdictNames, reply.at("verdict").get<std::string>()) -
       kVerdictNames.begin());
   reading.finding = OneLine(reply.at("finding").get<std::string>());
-  if (reading.verdict != Reading::Verdict::kFound) {
+  if (reading.verdict != FootageReading::Verdict::kFound) {
     if (const std::optional<Pages> row = handout.Range(reply.at("nearest"), reply.at("nearest"))) {
       reading.nearest =
           fmt::format("{}, {}", TitleOf(row->script->film()), row->script->CiteRow(row->first));
@@ -230,7 +231,7 @@ Reading ReadFootage(const Quest& quest, std::vector<Pages> excerpts, std::span<c
     }
     Passage& passage =
         reading.passages.emplace_back(pages.Frame(key, pages.script->CiteRow(cited, quote)));
-    if (wish.kind == Wish::Kind::kLine) KeepToQuotation(wish.quotation, passage);
+    if (wish.kind == StageWish::Kind::kLine) KeepToQuotation(wish.quotation, passage);
     reading.pages.push_back(pages);
     reading.truncated = reading.truncated || handout.Truncates(pages);
   }

@@ -9,7 +9,7 @@
 namespace cineloom::consult {
 
 // What the model made of some excerpts, once code has checked it against them.
-struct Reading {
+struct FootageReading {
   // Where readings of one stage differ, the earlier of these stands.
   enum class Verdict { kFound, kOtherwise, kCannotTell, kNotHere };
 
@@ -37,7 +37,7 @@ std::vector<Blindness> BlindnessOf(const FilmIndex& film);
 void RequireText(const std::vector<const FilmIndex*>& films, const std::string& what);
 
 // The level of shots. The casts of the excerpts' films get `cast_tokens` beyond them.
-Reading ReadFootage(const Quest& quest, std::vector<Pages> excerpts, std::span<const Passage> used,
-                    int cast_tokens);
+FootageReading ReadFootage(const Quest& quest, std::vector<Pages> excerpts,
+                           std::span<const Passage> used, int cast_tokens);
 
 }  // namespace cineloom::consult

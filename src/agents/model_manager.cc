@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "agents/model_screenplay.h"
 #include "text/utf8.h"
 
 namespace cineloom::consult {
@@ -18,7 +19,7 @@ using Strings = std::vector<std::string>;
 constexpr int kShelfTokens = 3000;
 constexpr int kMostStages = 16;
 constexpr int kMostSeconds = 86400;
-// In the order of Wish::Kind.
+// In the order of StageWish::Kind.
 constexpr std::array kKindNames{"moment",   "line",           "every",   "arc",
                                 "lines_of", "appearances_of", "position"};
 
@@ -92,7 +93,7 @@ void AddNew(const Strings& more, Strings& all) {
   }
 }
 
-std::string CheckSamePeople(const Wish& old, const ReplyJson& stages) {
+std::string CheckSamePeople(const StageWish& old, const ReplyJson& stages) {
   Strings people;
   for (const ReplyJson& stated : stages) AddNew(LinesAt(stated, "people"), people);
   for (const std::string& name : old.people) {
@@ -110,7 +111,7 @@ bool IsPositional(const Brief& brief) {
 
 }  // namespace
 
-ModelManager::ModelManager(Counsel& counsel, const Shelf& shelf, const Names& names,
+ModelManager::ModelManager(Counsel& counsel, const TitleShelf& shelf, const Names& names,
                            std::string instruction, bool with_stories)
     : counsel_(counsel),
       shelf_(shelf),
@@ -123,10 +124,10 @@ std::string ModelManager::Preamble(int tokens) const {
                      AsData(instruction_));
 }
 
-Wish ModelManager::ReadWish(const ReplyJson& stated) const {
-  Wish wish;
+StageWish ModelManager::ReadWish(const ReplyJson& stated) const {
+  StageWish wish;
   wish.what = LineAt(stated, "what");
-  wish.kind = static_cast<Wish::Kind>(
+  wish.kind = static_cast<StageWish::Kind>(
       std::ranges::find(kKindNames, stated.value("kind", std::string("moment"))) -
       kKindNames.begin());
   for (const std::string& title : LinesAt(stated, "named_titles")) {
@@ -143,15 +144,16 @@ Wish ModelManager::ReadWish(const ReplyJson& stated) const {
   wish.people = LinesAt(stated, "people");
   wish.speaker = LineAt(stated, "speaker");
   if (!wish.speaker.empty()) AddNew({wish.speaker}, wish.people);
-  wish.quotation = LineAt(stated, "quotation");
+  if (const std::string words = LineAt(stated, "quotation"); HoldsWords(instruction_, words))
+    wish.quotation = words;
   wish.search = LinesAt(stated, "search");
   wish.length.target = SecondsAt(stated, "seconds");
   return wish;
 }
 
-std::vector<Stage> ModelManager::Register(Wish wish) {
+std::vector<Stage> ModelManager::Register(StageWish wish) {
   std::vector<Stage> stages;
-  if (wish.kind == Wish::Kind::kPosition && wish.absent_titles.empty()) {
+  if (wish.kind == StageWish::Kind::kPosition && wish.absent_titles.empty()) {
     stages = ReadBrief(wish.what, names_).stages;
   } else {
     // The text is all that comes back of a stage, so no two may share it.
@@ -160,7 +162,7 @@ std::vector<Stage> ModelManager::Register(Wish wish) {
     Request& request = stages.emplace_back().parts.emplace_back();
     request.text = wish.what;
     request.every = wish.WantsSeveral();
-    if (wish.kind == Wish::Kind::kLine) request.extent = Request::Extent::kLine;
+    if (wish.kind == StageWish::Kind::kLine) request.extent = Request::Extent::kLine;
     for (const std::string& words : wish.search) {
       Term& term = request.terms.emplace_back();
       term.keys = NameKeys(words);
@@ -170,7 +172,7 @@ std::vector<Stage> ModelManager::Register(Wish wish) {
   }
   // A revision stays within its stage's films, and a guess must leave room for another.
   Strings films = wish.films;
-  if (!wish.named && !films.empty() && wish.kind != Wish::Kind::kPosition)
+  if (!wish.named && !films.empty() && wish.kind != StageWish::Kind::kPosition)
     AddNew(shelf_.Ids(), films);
   for (Stage& stage : stages) stage.films = films;
   return stages;
@@ -190,12 +192,28 @@ std::string ModelManager::CheckPositions(const ReplyJson& stated) const {
   return "";
 }
 
+std::string ModelManager::CheckTitles(const ReplyJson& stages) const {
+  for (const ReplyJson& stated : stages) {
+    for (const std::string& title : LinesAt(stated, "named_titles")) {
+      // An episode is written in a set form, whatever the user called it.
+      const std::string work =
+          title.substr(0, std::min(title.rfind(" season "), title.rfind(" episode ")));
+      const bool written = !NameKeys(work).empty() && HoldsWords(instruction_, work);
+      if (written || !shelf_.Resolve(title).empty() || !shelf_.Resolve(work).empty()) continue;
+      return fmt::format("the instruction does not name {}; copy an unlisted title exactly",
+                         AsData(title));
+    }
+  }
+  return "";
+}
+
 Brief ModelManager::Read() {
   const auto check = [&](const ReplyJson& reply) {
     const ReplyJson& seconds = reply.at("seconds");
     if (SecondsAt(seconds, "at_most").value_or(kMostSeconds) < seconds.value("at_least", 0.0))
       return std::string("at_least is more than at_most");
-    const std::string fault = CheckPositions(reply.at("stages"));
+    std::string fault = CheckTitles(reply.at("stages"));
+    if (fault.empty()) fault = CheckPositions(reply.at("stages"));
     return fault.empty() ? CheckPositions(reply.at("exclusions")) : fault;
   };
   const ReplyJson reply = counsel_.WithinContext(kShelfTokens, [&](int room) {
@@ -213,7 +231,7 @@ Brief ModelManager::Read() {
   Strings films;
   bool anywhere = false;
   for (const ReplyJson& stated : reply.at("stages")) {
-    Wish wish = ReadWish(stated);
+    StageWish wish = ReadWish(stated);
     const Length own = wish.length;
     if (!own.stated() && reply.at("stages").size() == 1) wish.length = brief.length;
     if (wish.named) AddNew(wish.films, brief.films);
@@ -227,18 +245,18 @@ Brief ModelManager::Read() {
     }
   }
   for (const ReplyJson& stated : reply.at("exclusions")) {
-    Wish wish = ReadWish(stated);
+    StageWish wish = ReadWish(stated);
     wish.excluded = true;
     if (!anywhere) wish.films = films;
-    if (!wish.WantsSeveral()) wish.kind = Wish::Kind::kEvery;
+    if (!wish.WantsSeveral()) wish.kind = StageWish::Kind::kEvery;
     for (const Stage& stage : Register(std::move(wish)))
       brief.exclusions.push_back(Join(stage.parts));
   }
   return brief;
 }
 
-Wish ModelManager::WishOf(const Stage& stage) const {
-  Wish plain;
+StageWish ModelManager::WishOf(const Stage& stage) const {
+  StageWish plain;
   plain.what = Join(stage.parts).text;
   const auto found = wishes_.find(plain.what);
   return found == wishes_.end() ? plain : found->second;
@@ -246,7 +264,7 @@ Wish ModelManager::WishOf(const Stage& stage) const {
 
 std::vector<Stage> ModelManager::Revise(const Stage& stage, const Grounding& objection,
                                         History& history) {
-  const Wish old = WishOf(stage);
+  const StageWish old = WishOf(stage);
   const auto unknown = [&](const std::string& name) {
     return names_.Find(NameWords(name)) == nullptr;
   };
@@ -273,8 +291,8 @@ std::vector<Stage> ModelManager::Revise(const Stage& stage, const Grounding& obj
   if (!reply.at("stages").empty()) wishes_.erase(old.what);
   const bool split = reply.at("stages").size() > 1;
   for (const ReplyJson& stated : reply.at("stages")) {
-    const Wish changed = ReadWish(stated);
-    Wish wish = old;
+    const StageWish changed = ReadWish(stated);
+    StageWish wish = old;
     wish.revised = true;
     wish.what = changed.what;
     wish.people = changed.people;

@@ -18,30 +18,32 @@ namespace cineloom::consult {
 class ModelManager {
  public:
   // All but the instruction must outlive it.
-  ModelManager(Counsel& counsel, const Shelf& shelf, const Names& names, std::string instruction,
-               bool with_stories);
+  ModelManager(Counsel& counsel, const TitleShelf& shelf, const Names& names,
+               std::string instruction, bool with_stories);
 
   Brief Read();
 
   // Empty if the director concedes.
   std::vector<Stage> Revise(const Stage& stage, const Grounding& objection, History& history);
 
-  Wish WishOf(const Stage& stage) const;
+  StageWish WishOf(const Stage& stage) const;
 
  private:
   std::string Preamble(int tokens) const;
-  Wish ReadWish(const ReplyJson& stated) const;
+  StageWish ReadWish(const ReplyJson& stated) const;
   // One stage, unless the wish lists several positions.
-  std::vector<Stage> Register(Wish wish);
+  std::vector<Stage> Register(StageWish wish);
+  // A title that the model made up must not get the instruction refused.
+  std::string CheckTitles(const ReplyJson& stages) const;
   std::string CheckPositions(const ReplyJson& stated) const;
 
   Counsel& counsel_;
-  const Shelf& shelf_;
+  const TitleShelf& shelf_;
   const Names& names_;
   std::string instruction_;
   bool with_stories_;
   // By their text.
-  std::map<std::string, Wish> wishes_;
+  std::map<std::string, StageWish> wishes_;
 };
 
 }  // namespace cineloom::consult

@@ -13,7 +13,7 @@ namespace cineloom::consult {
 namespace {
 
 using Films = std::vector<const FilmIndex*>;
-using Verdict = Reading::Verdict;
+using Verdict = FootageReading::Verdict;
 
 constexpr size_t kMostOutlinedFilms = 10;
 constexpr size_t kMostReadings = 3;
@@ -22,7 +22,7 @@ constexpr size_t kMostQuotationLeads = 12;
 constexpr int kMostCastTokens = 700;
 
 // Those that have the most of the wish's people in their casts.
-Films WithItsPeople(const Wish& wish, Films films) {
+Films WithItsPeople(const StageWish& wish, Films films) {
   const auto cast = [&](const FilmIndex* film) {
     return std::ranges::count_if(wish.people, [&](const std::string& name) {
       return CharacterCalled(*film, name).has_value();
@@ -33,15 +33,15 @@ Films WithItsPeople(const Wish& wish, Films films) {
   return films;
 }
 
-std::string_view ExtentOf(const Wish& wish) {
+std::string_view ExtentOf(const StageWish& wish) {
   if (wish.excluded)
     return "The user wants this left out of the edit. Find all of it, and no more.";
   switch (wish.kind) {
-    case Wish::Kind::kMoment:
+    case StageWish::Kind::kMoment:
       return "It is one moment.";
-    case Wish::Kind::kLine:
+    case StageWish::Kind::kLine:
       return "It is one line: take only the sentence or two that say it.";
-    case Wish::Kind::kArc:
+    case StageWish::Kind::kArc:
       return "It is a development: take its turning points from beginning to end, each a short "
              "passage.";
     default:
@@ -69,7 +69,7 @@ void AddLeads(const Quest& quest, std::span<const Lead> leads, int margin, int t
   }
 }
 
-void Combine(Reading more, Reading& all) {
+void Combine(FootageReading more, FootageReading& all) {
   if (more.verdict == Verdict::kFound && all.verdict == Verdict::kFound) {
     std::ranges::move(more.passages, std::back_inserter(all.passages));
   } else if (all.finding.empty() || more.verdict < all.verdict) {
@@ -88,7 +88,7 @@ void PutInFilmOrder(const Films& films, std::vector<Passage>& passages) {
   passages.erase(repeats.begin(), repeats.end());
 }
 
-[[noreturn]] void FailBlind(const Wish& wish, const std::vector<Pages>& read,
+[[noreturn]] void FailBlind(const StageWish& wish, const std::vector<Pages>& read,
                             const std::string& finding) {
   std::string causes;
   for (const Pages& pages : read) {
@@ -120,7 +120,7 @@ ModelOrchestrator::ModelOrchestrator(Counsel& counsel, const Catalogue& catalogu
       instruction_(std::move(instruction)),
       shots_only_(shots_only) {}
 
-std::string ModelOrchestrator::Statement(const Wish& wish, const Films& films) const {
+std::string ModelOrchestrator::Statement(const StageWish& wish, const Films& films) const {
   std::string text =
       fmt::format("The user's whole instruction: {}\nThe stage to find now: {}\n{}\n",
                   AsData(instruction_), AsData(wish.what), ExtentOf(wish));
@@ -128,6 +128,8 @@ std::string ModelOrchestrator::Statement(const Wish& wish, const Films& films) c
     text += fmt::format("It should last about {:g} s.\n", *wish.length.target);
   if (wish.length.min) text += fmt::format("It should last at least {:g} s.\n", *wish.length.min);
   if (wish.length.max) text += fmt::format("It may last at most {:g} s.\n", *wish.length.max);
+  for (const std::string& name : StrangersIn(wish, films))
+    text += fmt::format("Neither the cast nor any line or note has the name {}.\n", AsData(name));
   const Keys quotation = NameKeys(wish.quotation);
   const auto has_it = [&](const FilmIndex* film) { return !film->Find(quotation).empty(); };
   if (!quotation.empty() && std::ranges::none_of(films, has_it)) {
@@ -197,13 +199,13 @@ ModelOrchestrator::Study ModelOrchestrator::Descend(const Quest& quest, const Sc
     std::vector<Pages> around = study.reading.pages;
     const int margin = (most_read - TokensOf(around)) / (2 * static_cast<int>(around.size()));
     for (Pages& pages : around) pages = pages.Widened(std::min(margin, kMostMarginTokens));
-    Reading wider = ReadFootage(quest, Merged(std::move(around)), scope.used, cast_tokens);
+    FootageReading wider = ReadFootage(quest, Merged(std::move(around)), scope.used, cast_tokens);
     if (wider.verdict != Verdict::kCannotTell) study.reading = std::move(wider);
   }
   return study;
 }
 
-Grounding ModelOrchestrator::Ground(const Wish& wish, const Scope& scope, int tokens,
+Grounding ModelOrchestrator::Ground(const StageWish& wish, const Scope& scope, int tokens,
                                     History& history) {
   Films films = scope.films;
   std::erase_if(films, [&](const FilmIndex* film) {
@@ -213,8 +215,11 @@ Grounding ModelOrchestrator::Ground(const Wish& wish, const Scope& scope, int to
   // No stage draws on these films.
   if (films.empty() && wish.excluded) return grounding;
   if (films.empty()) films = scope.films;
-  grounding.missing = FindStranger(wish, films, catalogue_);
-  if (!grounding.missing.empty()) {
+  for (const std::string& name : StrangersIn(wish, films)) {
+    // Any other name is the model's own spelling, which proves nothing.
+    if (!HoldsWords(instruction_, name) && catalogue_.names().Find(NameWords(name)) == nullptr)
+      continue;
+    grounding.missing = ExplainStranger(name, films, catalogue_);
     grounding.level = Level::kStory;
     return grounding;
   }
@@ -236,14 +241,14 @@ Grounding ModelOrchestrator::Ground(const Wish& wish, const Scope& scope, int to
     return Descend(quest, scope, leads, tokens, room, history);
   });
 
-  Reading& reading = study.reading;
+  FootageReading& reading = study.reading;
   if (reading.verdict == Verdict::kCannotTell) FailBlind(wish, study.read, reading.finding);
   const std::string share = ShareRead(study.read, films);
   if (reading.verdict == Verdict::kFound) {
     history.Say("orchestrator", "shots", reading.finding);
     grounding.passages = std::move(reading.passages);
     PutInFilmOrder(films, grounding.passages);
-    if (!share.empty() && wish.WantsSeveral() && wish.kind != Wish::Kind::kArc) {
+    if (!share.empty() && wish.WantsSeveral() && wish.kind != StageWish::Kind::kArc) {
       grounding.warnings.push_back(fmt::format(
           "for \"{}\" only the likeliest {} were read, so there may be more", wish.what, share));
     }

@@ -18,16 +18,16 @@ class ModelOrchestrator {
 
   // Its questions hold about `tokens` of the films' text in all, or less if that is more than the
   // context takes. Throws Error if the archives cannot tell.
-  Grounding Ground(const Wish& wish, const Scope& scope, int tokens, History& history);
+  Grounding Ground(const StageWish& wish, const Scope& scope, int tokens, History& history);
 
  private:
   // What has been read for one stage.
   struct Study {
-    Reading reading;
+    FootageReading reading;
     std::vector<Pages> read;
   };
 
-  std::string Statement(const Wish& wish, const std::vector<const FilmIndex*>& films) const;
+  std::string Statement(const StageWish& wish, const std::vector<const FilmIndex*>& films) const;
   Study Descend(const Quest& quest, const Scope& scope, const std::vector<Lead>& leads, int tokens,
                 int room, History& history);
   // Each is for one question.

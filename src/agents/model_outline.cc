@@ -47,7 +47,7 @@ std::vector<int> PeopleIn(const Pages& pages) {
 }
 
 // Extractive text only quotes, and the parts do that better.
-std::string PrintStory(const FilmIndex& film, const Wish& wish, int tokens) {
+std::string PrintStory(const FilmIndex& film, const StageWish& wish, int tokens) {
   const Memory& memory = film.memory();
   const size_t bytes = 4 * static_cast<size_t>(tokens);
   std::string text = fmt::format("\nFilm {}\n", Quoted(TitleOf(film), 100));

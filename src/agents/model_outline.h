@@ -14,7 +14,7 @@ namespace cineloom::consult {
 // One stage, on its way down the levels.
 struct Quest {
   Counsel& counsel;
-  const Wish& wish;
+  const StageWish& wish;
   // The instruction and the stage, as every question states them.
   std::string statement;
   std::vector<const Screenplay*> scripts;

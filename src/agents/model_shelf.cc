@@ -50,8 +50,8 @@ std::map<std::string, double> NamedIn(const Keys& words, const Names& names,
 
 }  // namespace
 
-Shelf::Shelf(const Catalogue& catalogue, const std::string& instruction,
-             std::vector<std::string> allowed)
+TitleShelf::TitleShelf(const Catalogue& catalogue, const std::string& instruction,
+                       std::vector<std::string> allowed)
     : catalogue_(catalogue), allowed_(std::move(allowed)) {
   std::ranges::sort(allowed_);
   const std::map<std::string, double> scores =
@@ -84,7 +84,7 @@ Shelf::Shelf(const Catalogue& catalogue, const std::string& instruction,
   }
 }
 
-void Shelf::Place(const std::string& id, bool named) {
+void TitleShelf::Place(const std::string& id, bool named) {
   const FilmIndex* film = &catalogue_.Index(id);
   const std::string& series = film->memory().film().series();
   const std::string& handle = series.empty() ? id : series;
@@ -98,9 +98,11 @@ void Shelf::Place(const std::string& id, bool named) {
   }
 }
 
-bool Shelf::Allows(const std::string& id) const { return std::ranges::binary_search(allowed_, id); }
+bool TitleShelf::Allows(const std::string& id) const {
+  return std::ranges::binary_search(allowed_, id);
+}
 
-std::string Shelf::Print(int tokens, bool with_stories) const {
+std::string TitleShelf::Print(int tokens, bool with_stories) const {
   constexpr int kMostAliases = 3;
   const auto count = std::clamp<size_t>(tokens / kLeastTitleTokens, 1, titles_.size());
   const int each = std::min(tokens / static_cast<int>(count), kMostTitleTokens);
@@ -130,7 +132,7 @@ std::string Shelf::Print(int tokens, bool with_stories) const {
   return text;
 }
 
-std::vector<std::string> Shelf::Resolve(const std::string& title) const {
+std::vector<std::string> TitleShelf::Resolve(const std::string& title) const {
   if (std::ranges::count(catalogue_.film_ids(), title) > 0) return {title};
   const Names::Bearers* bearers = catalogue_.names().Find(NameWords(title));
   if (bearers == nullptr) return {};
@@ -147,7 +149,7 @@ std::vector<std::string> Shelf::Resolve(const std::string& title) const {
   return ids;
 }
 
-std::vector<const FilmIndex*> Shelf::Likeliest() const {
+std::vector<const FilmIndex*> TitleShelf::Likeliest() const {
   std::vector<const FilmIndex*> films;
   for (const Title& title : titles_) {
     if (title.named || !titles_.front().named)
@@ -156,7 +158,7 @@ std::vector<const FilmIndex*> Shelf::Likeliest() const {
   return films;
 }
 
-std::vector<std::string> Shelf::Ids() const {
+std::vector<std::string> TitleShelf::Ids() const {
   std::vector<std::string> ids;
   for (const Title& title : titles_) {
     for (const FilmIndex* film : title.films) ids.push_back(film->id());
@@ -164,7 +166,7 @@ std::vector<std::string> Shelf::Ids() const {
   return ids;
 }
 
-std::string Shelf::Lacks(const std::string& title) const {
+std::string TitleShelf::Lacks(const std::string& title) const {
   std::vector<const FilmIndex*> films;
   films.reserve(titles_.size());
   for (const Title& other : titles_) films.push_back(other.films.front());

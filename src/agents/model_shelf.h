@@ -13,11 +13,11 @@ namespace cineloom::consult {
 
 // The few titles that one instruction is most likely about, however large the corpus. A series is
 // one title.
-class Shelf {
+class TitleShelf {
  public:
   // `allowed` are ids. Throws Error if none of them can be read.
-  Shelf(const Catalogue& catalogue, const std::string& instruction,
-        std::vector<std::string> allowed);
+  TitleShelf(const Catalogue& catalogue, const std::string& instruction,
+             std::vector<std::string> allowed);
 
   // The titles with their casts, in about so many tokens.
   std::string Print(int tokens, bool with_stories) const;

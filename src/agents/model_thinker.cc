@@ -39,7 +39,7 @@ class AgentsThinker : public Thinker {
   }
 
   Grounding Ground(const Stage& stage, const Scope& scope, History& history) override {
-    const Wish wish = agents_->manager.WishOf(stage);
+    const StageWish wish = agents_->manager.WishOf(stage);
     const int64_t shares = std::max<int64_t>(pending_--, 1) + (wish.revised ? 0 : 1);
     if (!wish.absent_titles.empty()) {
       Grounding objection;
@@ -69,7 +69,7 @@ class AgentsThinker : public Thinker {
           manager(thinker.counsel_, shelf, thinker.catalogue_.names(), text, !thinker.shots_only_),
           orchestrator(thinker.counsel_, thinker.catalogue_, text, thinker.shots_only_) {}
 
-    Shelf shelf;
+    TitleShelf shelf;
     ModelManager manager;
     ModelOrchestrator orchestrator;
   };

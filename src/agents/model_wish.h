@@ -8,7 +8,7 @@
 namespace cineloom::consult {
 
 // A stage as a language model states it, which is more than a Stage has room for.
-struct Wish {
+struct StageWish {
   enum class Kind { kMoment, kLine, kEvery, kArc, kLinesOf, kAppearancesOf, kPosition };
 
   // In English, and complete in itself. It is the text of the Stage.

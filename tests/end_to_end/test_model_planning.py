@@ -85,7 +85,14 @@ def test_a_refusal_names_the_nearest_thing(plan, edits, llm):
 )
 def test_code_refuses_an_absent_person_or_title(plan, llm, fields, reason):
     llm.answer = script(brief=brief(stage("count 3 herons", **fields)))
-    assert reason in plan("anything")["reason"] and "footage" not in kinds(llm)
+    assert reason in plan("Ann and Zed in Egrets")["reason"] and kinds(llm) == ["brief"]
+
+
+def test_a_title_or_name_that_the_model_made_up_refuses_nothing(plan, llm):
+    llm.answer = script(brief=brief(stage("count 3 herons", named_titles=["Egrets"])))
+    assert "does not name" in plan("three birds", code=1, attempts=1)["reason"]
+    llm.answer = script(brief=brief(stage("count 3 herons", people=["Zed"])))
+    assert shots(plan("three birds")) == [3]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +108,7 @@ def test_code_refuses_an_absent_person_or_title(plan, llm, fields, reason):
 )
 def test_what_the_archive_does_not_bear_out_fails(plan, llm, fields, reply, complaint):
     llm.answer = script(brief=brief(stage("count 3 herons", **fields)), footage=reply)
-    result = plan("anything", code=1, attempts=2)
+    result = plan("the words all that glitters", code=1, attempts=2)
     assert result["status"] == "failed" and complaint in result["reason"]
     assert complaint in llm.calls[-1].text and result["cost_usd"] == pytest.approx(llm.dollars())
 

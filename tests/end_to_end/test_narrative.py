@@ -195,7 +195,8 @@ def test_a_real_model_describes_real_pictures_and_plans(shared, models, archives
         cineloom("analyze", film, "--out", archives, "--profile", "fast", "--llm-url", url)
         # So small a model may well fail, but then it must say so.
         config = tmp_path / "llms.yaml"
-        config.write_text(f"llms: {{tiny: {{url: '{url}', attempts: 1}}}}")
+        entry = {"url": url, "attempts": 1, "options": {"t_max_predict_ms": 8000}}
+        config.write_text(json.dumps({"llms": {"tiny": entry}}))
         words = ["--instruction", "two people talk", "--id", "e", "--out", tmp_path / "edits"]
         options = ["--config", config, "--llm", "tiny", "--plan-only"]
         cineloom("compile", archives, *words, *options, code=(0, 1))
