@@ -102,10 +102,8 @@ Timeline ApplyPatch(const Timeline& timeline, const Json& patch) {
     // What reading passes over, such as a misspelt field, would be lost without a word.
     for (const Json& lost : Json::diff(TimelineToJson(result), patched)) {
       const std::string path = lost.at("path");
-      // These two are not written while they are a plain cut, or empty.
-      if (lost.at("op") != "add" || path.ends_with("/transition") || path.ends_with("/texts")) {
-        continue;
-      }
+      // A transition's length is not written if it is none.
+      if (lost.at("op") != "add" || path.ends_with("/transition/length")) continue;
       FailPatch(fmt::format("it cannot hold {} at {}", lost.at("value").dump(), path));
     }
     return result;
