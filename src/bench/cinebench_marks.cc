@@ -1,6 +1,7 @@
 #include "bench/cinebench_marks.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 #include "base/files.h"
@@ -56,6 +57,8 @@ std::vector<ShotUse> ReadResultInto(const std::filesystem::path& path, const Kno
     file.Fail(0, "it must hold one JSON object");
   const InputFields fields(file, values.front());
   const std::string status = AsciiLower(fields.Text({"status"}));
+  if (const InputNode* cost = fields.Find({"costusd"}))
+    mark.cost_usd = std::strtod(cost->text.c_str(), nullptr);
   if (status == "compiled") {
     std::vector<ShotUse> shots = ShotsOfClips(file, fields.Find({"clips"}), films);
     mark.status = Mark::Status::kCompiled;

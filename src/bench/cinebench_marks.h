@@ -46,6 +46,8 @@ struct Mark {
   // Only for a possible task.
   Agreement agreement;
   Judgement judgement;
+  // As its result states it, if it does.
+  double cost_usd = 0;
 };
 
 using Marks = std::vector<Mark>;

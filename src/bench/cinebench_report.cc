@@ -143,15 +143,15 @@ std::string FormatErrors(const Marks& marks) {
 
 std::string FormatScores(const Json& scores, const Marks& marks) {
   const Json& summary = scores["summary"];
-  std::string text =
-      fmt::format("CineBench on {}: {} possible and {} adversarial\n{}",
-                  Counted(summary["tasks"], "task"), summary["possible"].dump(),
-                  summary["adversarial"].dump(), FormatMetrics(summary));
+  std::string text = fmt::format("CineBench on {}: {} possible and {} adversarial\n{}",
+                                 Counted(summary["tasks"], "task"), summary["possible"].dump(),
+                                 summary["adversarial"].dump(), FormatMetrics(summary));
   if (summary.contains("cq")) {
-    text += fmt::format("  CQ is by {}; it leaves out {} without a valid reply, and {} without a "
-                        "video\n",
-                        scores["judge"].get<std::string>(), Counted(summary["cq_invalid"], "edit"),
-                        summary["cq_no_video"].dump());
+    text += fmt::format(
+        "  CQ is by {}; it leaves out {} without a valid reply, and {} without a "
+        "video\n",
+        scores["judge"].get<std::string>(), Counted(summary["cq_invalid"], "edit"),
+        summary["cq_no_video"].dump());
   }
   return text + FormatTags(scores["by_tag"]) + FormatErrors(marks);
 }

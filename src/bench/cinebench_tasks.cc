@@ -46,7 +46,8 @@ class Locator {
  private:
   const Timecode& FirstTimecode(const KnownFilm& film) {
     const auto [entry, added] = timecodes_.try_emplace(film.id);
-    if (added) entry->second = ParseTimecode(ReadFilmHeader(film.path).timecode).value_or(Timecode());
+    if (added)
+      entry->second = ParseTimecode(ReadFilmHeader(film.path).timecode).value_or(Timecode());
     return entry->second;
   }
 

@@ -18,24 +18,25 @@ double Rounded(double value, int places) {
   return value == 0 ? 0 : value;  // Never -0.
 }
 
+double RatioOf(std::span<const Portion> items) {
+  Portion sum{0, 0};
+  for (const Portion& item : items) sum = {sum.part + item.part, sum.whole + item.whole};
+  return sum.whole > 0 ? sum.part / sum.whole : 0;
+}
+
 std::optional<Measured> MeasureRatio(std::span<const Portion> items, double scale, uint64_t seed) {
   if (items.empty()) return std::nullopt;
-  const auto ratio = [&](const auto& pick) {
-    Portion sum{0, 0};
-    for (size_t i = 0; i < items.size(); ++i) {
-      const Portion& item = items[pick(i)];
-      sum.part += item.part;
-      sum.whole += item.whole;
-    }
-    return sum.whole > 0 ? sum.part / sum.whole * scale : 0;
-  };
   // The standard fixes this engine's numbers, but not those of its distributions.
   std::mt19937_64 engine(seed);
+  std::vector<Portion> drawn(items.size());
   std::vector<double> resampled(kBootstrapResamples);
-  for (double& value : resampled) value = ratio([&](size_t) { return engine() % items.size(); });
+  for (double& value : resampled) {
+    for (Portion& item : drawn) item = items[engine() % items.size()];
+    value = RatioOf(drawn) * scale;
+  }
   std::ranges::sort(resampled);
   constexpr int kInEachTail = kBootstrapResamples / 40;
-  return Measured{ratio([](size_t i) { return i; }), resampled[kInEachTail],
+  return Measured{RatioOf(items) * scale, resampled[kInEachTail],
                   resampled[kBootstrapResamples - 1 - kInEachTail]};
 }
 

@@ -17,6 +17,9 @@ struct Portion {
   double whole = 1;
 };
 
+// 0 if the wholes add up to nothing.
+double RatioOf(std::span<const Portion> items);
+
 struct Measured {
   double value = 0;
   // The 95% percentile interval of a bootstrap over the items.

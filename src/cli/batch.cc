@@ -10,6 +10,7 @@
 
 #include "base/exit_code.h"
 #include "cli/reasoner_options.h"
+#include "cli/study_options.h"
 #include "cli/toolkit_options.h"
 #include "cluster/launch.h"
 #include "pipeline/job.h"
@@ -51,7 +52,7 @@ void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
   if (!spec.ReadsFilms() && !has(kDescribeStage) && !has(kNarrateStage) && !has(kIndexStage))
     spec.films.clear();
   if (!has(kPlanStage) && !has(kRenderStage)) spec.instructions.clear();
-  if (spec.films.empty() && spec.instructions.empty())
+  if (spec.films.empty() && spec.instructions.empty() && !spec.Scores())
     FailUsage("the stages given leave nothing to do");
   if (spec.replan && !has(kPlanStage)) FailUsage("--replan needs the stage plan");
 }
@@ -60,10 +61,12 @@ JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   CheckDevice(line);
   JobSpec spec;
   spec.films = job.films;
+  spec.subtitles = job.subtitles;
   spec.archives = job.archives;
   spec.instructions = job.instructions;
   spec.edits = job.out;
   spec.replan = line.Has("replan");
+  ReadStudyOptions(line, job, spec);
   ChooseStages(line, job, spec);
   ReadReasonerOptions(line, job, spec);
   spec.weights = ReadToolkitRequest(line, AsciiLower(line.Text("profile").value_or(job.profile)));

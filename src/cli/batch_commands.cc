@@ -95,12 +95,14 @@ Command CompileCommand() {
 }
 
 Command RunCommand() {
-  return BatchCommand({"run",
-                       "JOB.yaml",
-                       "analyse and compile as a job file says",
-                       WithAnalysisOptions({PlanOnlyOption(), ReplanOption()}),
-                       {}},
-                      FileJob);
+  return BatchCommand(
+      {"run",
+       "JOB.yaml",
+       "analyse, compile and score as a job file says",
+       WithAnalysisOptions(
+           {PlanOnlyOption(), ReplanOption(), {"repeats", "N", "plan every instruction N times"}}),
+       {}},
+      FileJob);
 }
 
 }  // namespace cineloom

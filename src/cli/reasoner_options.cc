@@ -3,9 +3,11 @@
 #include <charconv>
 #include <cmath>
 
+#include "cli/study_options.h"
 #include "inputs/job_file.h"
 #include "llm/config.h"
 #include "pipeline/job_spec.h"
+#include "pipeline/judge_phase.h"
 #include "text/utf8.h"
 
 namespace cineloom {
@@ -40,20 +42,23 @@ void ReadReasonerOptions(const CommandLine& line, const Job& job, JobSpec& spec)
   spec.budget_usd = budget ? ReadBudget(*budget) : job.budget_usd;
   spec.owns_archives = !job.films.empty();
   spec.estimate = line.Has("estimate");
-  spec.reasoner = ChooseReasoner({.config = line.Text("config").value_or(""),
-                                  .name = line.Text("llm").value_or(job.llm),
-                                  .url = line.Text("llm-url").value_or(""),
-                                  .model = line.Text("llm-model").value_or(""),
-                                  .no_pictures = line.Has("no-pictures"),
-                                  .replay = line.Has("replay")});
+  const ReasonerRequest request{.config = line.Text("config").value_or(""),
+                                .name = line.Text("llm").value_or(job.llm),
+                                .url = line.Text("llm-url").value_or(""),
+                                .model = line.Text("llm-model").value_or(""),
+                                .no_pictures = line.Has("no-pictures"),
+                                .replay = line.Has("replay")};
+  spec.reasoner = ChooseReasoner(request);
+  ChooseStudyServers(request, spec);
   if (spec.reasoner.servers().empty()) {
     if (line.Has("replay")) FailUsage("--replay needs the --llm or --llm-url of the run to repeat");
     return;
   }
   // A server that this job will not ask need not be up, nor able to see.
-  std::vector<std::string_view> agents;
+  std::vector<std::string_view> agents{kJudgeAgent};
+  const bool has_archives = !spec.films.empty() || spec.DerivesArchives();
   for (const std::string_view stage : {kDescribeStage, kNarrateStage, kPlanStage}) {
-    const bool has_items = stage == kPlanStage ? !spec.instructions.empty() : !spec.films.empty();
+    const bool has_items = stage == kPlanStage ? !spec.instructions.empty() : has_archives;
     if (has_items && spec.AsksModelTo(stage)) agents.push_back(stage);
   }
   spec.reasoner = OnlyAgents(spec.reasoner, agents);

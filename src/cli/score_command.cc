@@ -1,42 +1,41 @@
-#include <iostream>
-
-#include "base/exit_code.h"
 #include "base/files.h"
-#include "bench/cinebench_report.h"
-#include "cli/command.h"
-#include "cluster/placement.h"
-#include "inputs/task_list.h"
+#include "cli/batch.h"
 #include "text/utf8.h"
 
 namespace cineloom {
 namespace {
 
-int Score(const CommandLine& line, const std::vector<std::string>& /*arguments*/) {
+Job CineBenchJob(const CommandLine& line) {
+  constexpr int kMostSeed = 9999;
   if (const std::string& name = line.Operand("BENCHMARK"); name != "cinebench")
     FailUsage("there is no benchmark " + QuoteValue(name) + "; there is cinebench");
-  if (FindPlacement().rank != 0) return kExitDone;
-  for (const char* option : {"edits", "archives"}) {
-    if (!IsFolder(line.Required(option))) FailUsage(line.Required(option) + " is not a folder");
-  }
-  const cinebench::KnownFilms films = cinebench::FilmsOfArchives(line.Required("archives"));
-  const std::vector<cinebench::Task> tasks =
-      cinebench::ResolveTasks(ReadTaskFile(line.Required("instructions")), films);
-  std::cout << cinebench::WriteScores(cinebench::MarkEdits(tasks, films, line.Required("edits")),
-                                      {}, line.Required("out"));
-  return kExitDone;
+  if (line.Has("estimate")) FailUsage("the judge's cost cannot be estimated; give it a --budget");
+  Job job;
+  job.archives = line.Required("archives");
+  ScoreRequest& score = job.study.score.emplace();
+  score.edits = line.Required("edits");
+  score.out = line.Required("out");
+  score.seed = line.Count("seed", kMostSeed).value_or(score.seed);
+  if (!IsFolder(score.edits))
+    FailUsage(Printable(score.edits) + " is not a folder; give the one that holds ID/result.json");
+  score.answers = ReadTaskFile(line.Required("instructions"));
+  return job;
 }
 
 }  // namespace
 
 Command ScoreCommand() {
-  return {"score",
-          "cinebench --instructions FILE --edits EDITS --archives ARCHIVES --out SCORES",
-          "measure edits against reference cuts",
-          {{"instructions", "FILE", "the instructions, with feasible, reference and tags"},
-           {"edits", "EDITS", "the folder that holds ID/result.json, from any system"},
-           {"archives", "ARCHIVES", "the archives, whose shots are compared"},
-           {"out", "SCORES", "the folder for the scores"}},
-          Score};
+  return BatchCommand(
+      {"score",
+       "cinebench --instructions FILE --edits EDITS --archives ARCHIVES --out SCORES",
+       "measure edits against reference cuts; a language model adds CQ",
+       {{"instructions", "FILE", "the instructions, with feasible, reference and tags"},
+        {"edits", "EDITS", "the folder that holds ID/result.json, from any system"},
+        {"archives", "ARCHIVES", "the archives, whose shots are compared"},
+        {"out", "SCORES", "the folder for the scores"},
+        {"seed", "N", "of the bootstrap intervals (default: 1)"}},
+       {}},
+      CineBenchJob);
 }
 
 }  // namespace cineloom

@@ -92,8 +92,8 @@ class EdlReader {
     };
     while (transition > 3 && is_detail(words[transition])) --transition;
     const std::string channels = AsciiLower(words[transition - 1]);
-    const bool keyed = words[transition] == "KO" ||
-                       (words[transition] == "K" && words[transition + 1] != "B");
+    const bool keyed =
+        words[transition] == "KO" || (words[transition] == "K" && words[transition + 1] != "B");
     Row row;
     row.line = line_;
     row.event = DigitsValue(words.front());

@@ -42,7 +42,8 @@ void ClaimId(const TextFile& file, int line, const std::string& id,
              std::map<std::string, int>& id_lines) {
   if (const std::string problem = IdProblem(id); !problem.empty()) file.Fail(line, problem);
   if (const auto [first, added] = id_lines.emplace(id, line); !added)
-    file.Fail(line, fmt::format("the id {} is already used on line {}", QuoteValue(id), first->second));
+    file.Fail(line,
+              fmt::format("the id {} is already used on line {}", QuoteValue(id), first->second));
 }
 
 }  // namespace
@@ -56,7 +57,8 @@ std::vector<Instruction> InstructionsFromRecords(const TextFile& file,
 }
 
 std::vector<Instruction> InstructionsFromRecords(const TextFile& file,
-                                                 const std::vector<InputNode>& records, Faults& faults) {
+                                                 const std::vector<InputNode>& records,
+                                                 Faults& faults) {
   std::vector<Instruction> instructions;
   std::map<std::string, int> id_lines;
   for (const InputNode& record : records) {

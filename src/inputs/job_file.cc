@@ -11,6 +11,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/files.h"
 #include "inputs/instruction_file.h"
 #include "inputs/instruction_records.h"
 #include "inputs/paths.h"
@@ -25,9 +26,9 @@ namespace {
 namespace fs = std::filesystem;
 using Type = InputNode::Type;
 
-constexpr auto kKeys =
-    std::to_array<std::string_view>({"films", "archives", "instructions", "out", "profile",
-                                     "stages", "llm", "budget", "variants", "score", "site"});
+constexpr auto kKeys = std::to_array<std::string_view>(
+    {"films", "subtitles", "archives", "instructions", "out", "profile", "stages", "llm", "budget",
+     "variants", "repeats", "score", "site"});
 
 // Levenshtein's distance.
 size_t SpellingDistance(std::string_view a, std::string_view b) {
@@ -57,11 +58,6 @@ void CheckKeys(const TextFile& file, const InputNode& root) {
       file.Fail(field.line,
                 fmt::format("the key \"{}\" is already given on line {}", key, first->second));
     }
-    const std::string value = AsciiLower(field.text);
-    const bool off = field.IsEmpty() || value == "false" || value == "no" || value == "off";
-    if ((key == "variants" || key == "score") && !off) {
-      file.Fail(field.line, fmt::format("this version does not support \"{}\"; remove it", key));
-    }
   }
 }
 
@@ -85,24 +81,38 @@ std::optional<double> ReadBudget(const TextFile& file, const InputFields& fields
 // A misspelt "sources" would widen the search unnoticed, and "- Romeo: the duel" is a map in YAML.
 void CheckInlineKeys(const TextFile& file, const InputNode& record) {
   constexpr auto kFields = std::to_array<std::string_view>(
-      {"id", "instruction", "sources", "source", "feasible", "reference"});
+      {"id", "instruction", "sources", "source", "feasible", "reference", "tags", "why"});
   if (record.type != Type::kMap) return;
   for (const InputNode& field : record.children) {
     if (std::ranges::count(kFields, FieldKey(field.key)) > 0) continue;
-    file.Fail(field.line, fmt::format("unknown key {}; an instruction has id, instruction and "
-                                      "sources, and text that holds a colon needs quotes",
+    file.Fail(field.line, fmt::format("unknown key {}; an instruction has id, instruction, "
+                                      "sources, feasible, reference, tags and why, and text that "
+                                      "holds a colon needs quotes",
                                       QuoteValue(field.key)));
   }
 }
 
-std::vector<Instruction> ReadInstructions(const TextFile& file, const fs::path& path,
-                                          const InputNode& field) {
+// Answers are read only by a job that scores.
+void TakeInstructions(const TextFile& file, const fs::path& path,
+                      const std::vector<InputNode>& records, Job& job) {
+  if (!job.study.score) {
+    job.instructions = InstructionsFromRecords(file, records);
+    return;
+  }
+  job.study.score->answers = TasksFromRecords(file, path, records);
+  for (const AnsweredTask& task : job.study.score->answers.tasks)
+    job.instructions.push_back(task.instruction);
+}
+
+void ReadInstructions(const TextFile& file, const fs::path& path, const InputNode& field,
+                      Job& job) {
   if (field.type == Type::kMap) {
     file.Fail(field.line, "\"instructions\" must be a file's path or a list; start entries with -");
   }
   if (field.type == Type::kList) {
     for (const InputNode& record : field.children) CheckInlineKeys(file, record);
-    return InstructionsFromRecords(file, field.children);
+    TakeInstructions(file, path, field.children, job);
+    return;
   }
   const fs::path list = ResolveWrittenPath(path, field.text);
   if (std::error_code ignored; !fs::exists(list, ignored)) {
@@ -110,7 +120,8 @@ std::vector<Instruction> ReadInstructions(const TextFile& file, const fs::path& 
                                       "on its own line after a dash",
                                       QuoteValue(field.text)));
   }
-  return ReadInstructionFile(list);
+  const TextFile listed(list, ErrorKind::kUsage);
+  TakeInstructions(listed, list, ReadInstructionRecords(listed, list), job);
 }
 
 }  // namespace
@@ -133,11 +144,16 @@ Job ReadJobFile(const fs::path& path) {
   for (const std::string& film : fields.List({"films"})) {
     job.films.push_back(ResolveWrittenPath(path, film));
   }
+  for (const std::string& folder : fields.List({"subtitles"})) {
+    job.subtitles.push_back(ResolveWrittenPath(path, folder));
+    if (!job.films.empty() && !IsFolder(job.subtitles.back()))
+      file.Fail(fields.Find({"subtitles"})->line, "there is no folder " + QuoteValue(folder));
+  }
   job.archives = read_path("archives");
   job.out = read_path("out");
-  if (const InputNode* field = fields.Find({"instructions"})) {
-    job.instructions = ReadInstructions(file, path, *field);
-  }
+  job.study = ReadStudyKeys(file, path, fields);
+  if (const InputNode* field = fields.Find({"instructions"}))
+    ReadInstructions(file, path, *field, job);
   job.profile = AsciiLower(fields.Text({"profile"}));
   for (const std::string& stage : fields.List({"stages"}, ",; \n")) {
     job.stages.push_back(AsciiLower(stage));

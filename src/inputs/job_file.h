@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "inputs/job_study.h"
 #include "schema/job.pb.h"
 
 namespace cineloom {
@@ -12,6 +13,8 @@ namespace cineloom {
 // What a job file asks for. Paths are absolute; absent keys stay empty.
 struct Job {
   std::vector<std::filesystem::path> films;
+  // More folders to search for the films' subtitles and descriptions.
+  std::vector<std::filesystem::path> subtitles;
   std::filesystem::path archives;
   std::filesystem::path out;
   std::vector<Instruction> instructions;
@@ -19,6 +22,7 @@ struct Job {
   std::vector<std::string> stages;
   std::string llm;
   std::optional<double> budget_usd;
+  StudyRequest study;
 };
 
 // Checks keys and types, and throws Error(kUsage). The caller checks which keys go together, and

@@ -37,7 +37,8 @@ CutRange MakeCutRange(const TextFile& file, int line, std::string_view film, std
   CutRange range;
   range.place = fmt::format("{}, line {}", file.name(), line);
   range.names.emplace_back(film);
-  range.seconds = {ReadRangeTime(file, line, "start", start), ReadRangeTime(file, line, "end", end)};
+  range.seconds = {ReadRangeTime(file, line, "start", start),
+                   ReadRangeTime(file, line, "end", end)};
   return range;
 }
 
@@ -53,8 +54,11 @@ std::vector<InputNode> PrintedEntries(const TextFile& file, const InputNode& cel
       return;
     }
     for (const auto& field : node) {
-      entry.children.push_back({InputNode::Type::kScalar, cell.line, field.first.Scalar(),
-                                CleanText(field.second.Scalar()), {}});
+      entry.children.push_back({InputNode::Type::kScalar,
+                                cell.line,
+                                field.first.Scalar(),
+                                CleanText(field.second.Scalar()),
+                                {}});
     }
   };
   try {

@@ -124,7 +124,7 @@ std::string ContentKey(const fs::path& path) {
   }
 }
 
-Sidecars FindSidecars(const fs::path& film) {
+Sidecars FindSidecars(const fs::path& film, const std::vector<fs::path>& more_folders) {
   const fs::path folder = film.parent_path();
   const std::vector<std::string> names = ListNames(folder);
   const Owner owner(film, names);
@@ -138,6 +138,10 @@ Sidecars FindSidecars(const fs::path& film) {
                                     : AsciiLower(owner.Claim(name).value_or("")) == ".cast.json") {
       sidecars.cast = folder / name;
     }
+  }
+  for (const fs::path& other : more_folders) {
+    if (std::error_code ignored; !fs::equivalent(other, folder, ignored))
+      AddSubtitles(other, {}, ListNames(other), owner, /*bare=*/false, sidecars);
   }
   std::ranges::stable_sort(sidecars.subtitles, {}, &SubtitleSidecar::name);
   return sidecars;

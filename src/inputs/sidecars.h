@@ -23,8 +23,10 @@ struct Sidecars {
   std::filesystem::path cast;
 };
 
-// Goes by names alone, and finds nothing in a folder that cannot be listed.
-Sidecars FindSidecars(const std::filesystem::path& film);
+// Goes by names alone, and finds nothing in a folder that cannot be listed. Subtitles and
+// descriptions are sought in `more_folders` too.
+Sidecars FindSidecars(const std::filesystem::path& film,
+                      const std::vector<std::filesystem::path>& more_folders = {});
 
 // Of a small file's content. A file that cannot be read has a key too.
 std::string ContentKey(const std::filesystem::path& path);

@@ -16,7 +16,8 @@ std::optional<Timecode> ParseTimecode(std::string_view text) {
   for (size_t i = 0; i < parts.size(); ++i) {
     const std::string_view mark = TakeAnyOf(text, ":;,.");
     const std::string_view digits = TakeDigits(text);
-    if (mark.size() != (i == 0 ? 0U : 1U) || digits.empty() || digits.size() > 3) return std::nullopt;
+    if (mark.size() != (i == 0 ? 0U : 1U) || digits.empty() || digits.size() > 3)
+      return std::nullopt;
     drop_frame = drop_frame || (i > 0 && mark != ":");
     parts.at(i) = DigitsValue(digits);
   }
@@ -28,10 +29,11 @@ std::optional<Timecode> ParseTimecode(std::string_view text) {
 int64_t FramesOf(const Timecode& timecode, double rate) {
   const int64_t labels = std::llround(rate);
   if (timecode.frame >= labels) {
-    throw Error(ErrorKind::kBadInput,
-                fmt::format("a timecode ends in {}, which cannot be at {:.5g} frames a second; give "
-                            "the reference its \"rate\"",
-                            timecode.frame, rate));
+    throw Error(
+        ErrorKind::kBadInput,
+        fmt::format("a timecode ends in {}, which cannot be at {:.5g} frames a second; give "
+                    "the reference its \"rate\"",
+                    timecode.frame, rate));
   }
   const int64_t dropped = timecode.drop_frame && labels % 30 == 0 ? labels / 15 : 0;
   const int64_t minutes = timecode.whole_seconds / 60;

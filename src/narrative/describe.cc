@@ -29,16 +29,20 @@ class Describer {
   }
 
   Memory Run() {
-    const std::string cause =
-        AskInBatches(teller_, AuthorsOf(memory_.shots()), range_,
-                     {"shot", kShotsToAQuestion, std::bind_front(&Describer::AskBatch, this),
-                      std::bind_front(&Describer::AskAlone, this)});
+    const std::string cause = AskInBatches(
+        teller_, AuthorsOf(memory_.shots()), range_,
+        {"shot", IsShotsOnly() ? 1 : kShotsToAQuestion, std::bind_front(&Describer::AskBatch, this),
+         std::bind_front(&Describer::AskAlone, this)});
     if (!cause.empty()) AddWarning(result_, kDescribeStage, cause);
     return std::move(result_);
   }
 
  private:
+  // That variant of the method has no events, and sees each shot without its neighbours.
+  bool IsShotsOnly() const { return memory_.events().empty(); }
+
   Answer Ask(Batch batch, Detail detail) {
+    if (IsShotsOnly()) detail.earlier_shots = 0;
     Question question = questions_.About(batch, detail);
     question.last_resort = batch.count == 1;
     if (!Fits(question, teller_.model.server()))

@@ -91,6 +91,7 @@ FilmUnit AnalysisPhase::UnitFor(int index) const {
   *unit.mutable_film() = films_[index].entry;
   unit.set_archives(fs::absolute(spec_.archives).native());
   *unit.mutable_toolkit() = spec_.toolkit;
+  for (const fs::path& folder : spec_.subtitles) unit.add_subtitles(folder.native());
   return unit;
 }
 

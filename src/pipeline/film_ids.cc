@@ -37,6 +37,7 @@ std::string IdPart(const fs::path& name, size_t max_bytes) {
 class IdBook {
  public:
   IdBook(const fs::path& archives, const std::vector<FoundFilm>& films) {
+    if (!IsFolder(archives)) return;
     std::set<std::string> job_paths;
     for (const FoundFilm& film : films) job_paths.insert(film.entry.path());
     for (const std::string& id : ArchiveCorpus(archives).FilmIds()) {

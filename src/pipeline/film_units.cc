@@ -108,7 +108,8 @@ Outcome RunProbe(FilmUnit unit, const Checkpoint& checkpoint) {
   Outcome outcome;
   Probed& probed = *outcome.mutable_probed();
   probed.set_fingerprint(unit.fingerprint());
-  const Sidecars sidecars = FindSidecars(unit.film().path());
+  const Sidecars sidecars =
+      FindSidecars(unit.film().path(), {unit.subtitles().begin(), unit.subtitles().end()});
   const Memory old = ReadOldArchive(unit, sidecars, probed);
 
   std::optional<Memory> memory;

@@ -16,16 +16,16 @@
 #include "cluster/work_queue.h"
 #include "cluster/world.h"
 #include "memory/archive_corpus.h"
-#include "pipeline/analysis_phase.h"
-#include "pipeline/edit_phase.h"
 #include "pipeline/edit_units.h"
-#include "pipeline/film_ids.h"
 #include "pipeline/film_units.h"
 #include "pipeline/job_films.h"
+#include "pipeline/judge_phase.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/spending.h"
 #include "pipeline/story_units.h"
+#include "pipeline/study.h"
 #include "pipeline/toolkit_check.h"
+#include "pipeline/variant_memory.h"
 #include "search/index.h"
 #include "text/strings.h"
 
@@ -59,6 +59,10 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
       return edit_units.RunPlan(unit.plan(), purse);
     case Unit::kRender:
       return EditUnits::RunRender(unit.render(), checkpoint);
+    case Unit::kDerive:
+      return RunDerive(unit.derive());
+    case Unit::kJudge:
+      return RunJudge(unit.judge(), purse);
     case Unit::KIND_NOT_SET:
       break;
   }
@@ -99,12 +103,28 @@ void ChooseWeights(const std::vector<FoundFilm>& films, JobSpec& spec) {
   std::ranges::copy(DescribeToolkit(spec.toolkit), std::back_inserter(spec.notes));
 }
 
+std::list<OutputFolder> HoldOutputs(const JobSpec& spec) {
+  std::vector<fs::path> held;
+  std::list<OutputFolder> outputs;
+  const auto hold = [&](const fs::path& folder) {
+    // A second lock on one folder would wait for the first.
+    std::error_code ignored;
+    if (std::ranges::none_of(
+            held, [&](const fs::path& other) { return fs::equivalent(folder, other, ignored); }))
+      outputs.emplace_back(held.emplace_back(folder));
+  };
+  if (!spec.films.empty()) hold(spec.archives);
+  if (spec.Compiles()) hold(spec.edits);
+  if (spec.Scores()) hold(spec.study.score->out);
+  return outputs;
+}
+
 JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& crew) {
   const bool analyses = !spec.films.empty();
   const bool model_plans = !spec.instructions.empty() && spec.AsksModelTo(kPlanStage);
-  const bool compiles = !spec.instructions.empty() && (model_plans || !spec.estimate);
   if (!analyses) RequireArchives(spec.archives);
   std::vector<FoundFilm> films = ListFilms(spec);
+  CheckAnswersEarly(spec, films);
   JobReport report;
   report.costs.budget_usd = spec.budget_usd;
   if (spec.estimate) report.costs.estimate.emplace();
@@ -113,46 +133,34 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
   // A bad key is told before any weights are fetched. Without servers, bad weights are told before
   // any folder is made.
   if (analyses && !spec.AsksModels()) ChooseWeights(films, spec);
-  std::list<OutputFolder> outputs;
-  if (analyses) outputs.emplace_back(spec.archives);
-  std::error_code ignored;
-  if (compiles && !(analyses && fs::equivalent(spec.archives, spec.edits, ignored)))
-    outputs.emplace_back(spec.edits);
+  const std::list<OutputFolder> outputs = HoldOutputs(spec);
   Spending spending(spec.budget_usd);
-  if (analyses || spec.owns_archives) spending.Include(spec.archives);
-  if (!spec.edits.empty()) spending.Include(spec.edits);
-  if (analyses) spending.CheckServers({kDescribeStage, kNarrateStage}, spec.archives, spec);
-  if (model_plans) spending.CheckServers({kPlanStage}, spec.edits, spec);
-  spending.AddTo(report);
-  if (analyses && spec.AsksModels() && !report.stop) ChooseWeights(films, spec);
-  if (compiles && !report.stop) AddPlanningModels(spec);
-
-  report.notes = spec.notes;
-  std::ranges::transform(spec.toolkit.lacks(), std::back_inserter(report.lacks), &Lack::text);
-  const auto write_status = [&](std::string_view state) {
-    for (const OutputFolder& output : outputs) output.WriteStatus(FormatStatus(report, state));
-  };
-  // `folder` pays, if the phase `asks` a model.
-  const auto run = [&](Phase&& phase, const fs::path& folder, bool asks) {
+  Study study(spec, spending, report, [&](Phase& phase, const fs::path& folder, bool asks) {
     if (!coordinator.Run(phase, asks ? &spending.TreasuryOf(folder) : nullptr))
       report.stop = JobReport::Stop();
     spending.AddTo(report);
     PhaseReport done = phase.Report();
     if (spec.estimate) AddCosts(done.estimate, "", *report.costs.estimate);
     return done;
+  });
+  if (analyses || spec.owns_archives) spending.Include(spec.archives);
+  if (!spec.edits.empty()) spending.Include(spec.edits);
+  study.IncludeFolders();
+  if (analyses) spending.CheckServers({kDescribeStage, kNarrateStage}, spec.archives, spec);
+  if (model_plans) spending.CheckServers({kPlanStage}, spec.edits, spec);
+  study.CheckServers();
+  spending.AddTo(report);
+  if (analyses && spec.AsksModels() && !report.stop) ChooseWeights(films, spec);
+  if (spec.Compiles() && !report.stop) AddPlanningModels(spec);
+
+  report.notes = spec.notes;
+  std::ranges::transform(spec.toolkit.lacks(), std::back_inserter(report.lacks), &Lack::text);
+  const auto write_status = [&](std::string_view state) {
+    for (const OutputFolder& output : outputs) output.WriteStatus(FormatStatus(report, state));
   };
   write_status("running");
   std::ranges::for_each(spec.notes, Log);
-  if (analyses && !report.stop) {
-    Log(fmt::format("analysing {} {}", Counted(std::ssize(films), "film"), crew));
-    AssignIds(spec.archives, films);
-    report.films = run(AnalysisPhase(spec, std::move(films)), spec.archives, spec.AsksModels());
-  }
-  if (compiles && !report.stop) {
-    Log(fmt::format("compiling {} {}", Counted(std::ssize(spec.instructions), "instruction"),
-                    crew));
-    report.edits = run(EditPhase(spec), spec.edits, model_plans);
-  }
+  study.Run(std::move(films), crew);
   write_status(report.stop ? report.stop->state : "done");
   return report;
 }

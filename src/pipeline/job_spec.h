@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "inputs/job_study.h"
 #include "schema/job.pb.h"
 #include "schema/llm.pb.h"
 #include "schema/stages.h"
@@ -17,6 +19,8 @@ namespace cineloom {
 struct JobSpec {
   // Films, folders of films, lists of films, and archives. Empty when there is nothing to analyse.
   std::vector<std::filesystem::path> films;
+  // More folders to search for their subtitles.
+  std::vector<std::filesystem::path> subtitles;
   std::filesystem::path archives;
   ToolkitRequest weights;
   // Empty until the job has found them.
@@ -27,6 +31,7 @@ struct JobSpec {
   // The stages that may run.
   std::set<std::string, std::less<>> stages;
   bool replan = false;
+  StudyRequest study;
   Method method;
   // Which repeat of an experiment this is, from 0. It changes the models' seeds.
   int repeat = 0;
@@ -42,6 +47,20 @@ struct JobSpec {
   bool ReadsFilms() const {
     return stages.contains(kProbeStage) || stages.contains(kListenStage) ||
            stages.contains(kLinkStage);
+  }
+
+  // In an estimate, only what a model would be paid for.
+  bool Compiles() const {
+    return !instructions.empty() &&
+           (!estimate || AsksModelTo(kPlanStage) || (DerivesArchives() && AsksModels()));
+  }
+
+  bool Scores() const { return study.score && stages.contains(kScoreStage) && !estimate; }
+
+  // Whether it writes archives for its variants.
+  bool DerivesArchives() const {
+    return !instructions.empty() &&
+           std::ranges::any_of(study.variants, &MethodVariant::HasOwnMemory);
   }
 
   bool Replays() const {

@@ -212,7 +212,8 @@ Memory LinkFilm(const FilmUnit& unit, const Checkpoint& checkpoint) {
     pictures = LinkShots(std::move(watched), by_network, memory, checkpoint);
     *memory.add_provenance() = WatchLayer(unit.fingerprint());
   }
-  const Sidecars sidecars = FindSidecars(unit.film().path());
+  const Sidecars sidecars =
+      FindSidecars(unit.film().path(), {unit.subtitles().begin(), unit.subtitles().end()});
   LinkInputs(unit, sidecars, memory).Link(memory);
   KeepNarrative(files.Archive(), memory);
   WriteArchive(files.Archive(), memory, pictures);

@@ -45,14 +45,29 @@ std::string ItemLines(const PhaseReport& phase, const ItemReport& item) {
   return text;
 }
 
-std::string PhaseSummary(const PhaseReport& phase, std::string_view noun) {
+std::string CountsLine(const PhaseReport& phase, std::string_view subject) {
   std::vector<std::string> counts;
   for (const StateName& name : kStateNames) {
     const int64_t count = CountOf(phase, name.state);
     if (count > 0) counts.push_back(fmt::format("{} {}", count, name.words));
   }
-  std::string text = fmt::format("{} in {}: {}\n", Counted(std::ssize(phase.items), noun),
-                                 FormatDuration(phase.seconds), fmt::join(counts, ", "));
+  return fmt::format("{} in {}: {}\n", subject, FormatDuration(phase.seconds),
+                     fmt::join(counts, ", "));
+}
+
+std::string FailureLines(const PhaseReport& phase) {
+  std::string text;
+  for (const ItemReport& item : phase.items) {
+    for (const std::string& cause : item.failures) {
+      text += fmt::format("  {} {}: {}\n", item.state == State::kFailed ? "failed" : "incomplete",
+                          item.id, cause);
+    }
+  }
+  return text;
+}
+
+std::string PhaseSummary(const PhaseReport& phase, std::string_view noun) {
+  std::string text = CountsLine(phase, Counted(std::ssize(phase.items), noun));
   // Among thousands of items, only those with something to say deserve a line.
   constexpr int kMostPlainLines = 20;
   int plain = 0;
@@ -64,13 +79,7 @@ std::string PhaseSummary(const PhaseReport& phase, std::string_view noun) {
   if (plain > kMostPlainLines) {
     text += fmt::format("  and {} more in {}\n", plain - kMostPlainLines, Printable(phase.folder));
   }
-  for (const ItemReport& item : phase.items) {
-    for (const std::string& cause : item.failures) {
-      text += fmt::format("  {} {}: {}\n", item.state == State::kFailed ? "failed" : "incomplete",
-                          item.id, cause);
-    }
-  }
-  return text;
+  return text + FailureLines(phase);
 }
 
 Json PhaseStatus(const PhaseReport& phase) {
@@ -89,12 +98,9 @@ Json PhaseStatus(const PhaseReport& phase) {
 }  // namespace
 
 bool JobReport::HasFailures() const {
-  const auto failed = [](const std::optional<PhaseReport>& phase) {
-    return phase && std::ranges::any_of(phase->items, [](const ItemReport& item) {
-             return !item.failures.empty();
-           });
-  };
-  return failed(films) || failed(edits);
+  const auto failed = [](const PhaseReport& phase) { return !FailureLines(phase).empty(); };
+  return !fault.empty() || (films && failed(*films)) || (edits && failed(*edits)) ||
+         std::ranges::any_of(parts, [&](const auto& part) { return failed(part.second); });
 }
 
 std::string FormatSummary(const JobReport& report) {
@@ -102,7 +108,12 @@ std::string FormatSummary(const JobReport& report) {
   if (report.films) text += PhaseSummary(*report.films, "film");
   for (const std::string& lack : report.lacks) text += fmt::format("  warning: {}\n", lack);
   if (report.edits) text += PhaseSummary(*report.edits, "edit");
+  for (const auto& [name, part] : report.parts) {
+    if (!part.items.empty()) text += CountsLine(part, name) + FailureLines(part);
+  }
   text += FormatCosts(report.costs);
+  if (!report.fault.empty()) text += report.fault + "\n";
+  if (!report.scores.empty()) text += (text.empty() ? "" : "\n") + report.scores;
   if (report.stop) text += report.stop->text + "\n";
   return text;
 }
@@ -111,6 +122,8 @@ std::string FormatStatus(const JobReport& report, std::string_view state) {
   Json json{{"state", state}, {"notes", report.notes}};
   if (report.films) json["films"] = PhaseStatus(*report.films);
   if (report.edits) json["edits"] = PhaseStatus(*report.edits);
+  for (const auto& [name, part] : report.parts) json["parts"][name] = PhaseStatus(part);
+  if (!report.fault.empty()) json["fault"] = report.fault;
   AddCostsToStatus(report.costs, json);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

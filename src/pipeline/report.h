@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "pipeline/costs.h"
@@ -49,6 +50,12 @@ struct JobReport {
 
   std::optional<PhaseReport> films;
   std::optional<PhaseReport> edits;
+  // The further phases of a job with variants or a judge, each with its name.
+  std::vector<std::pair<std::string, PhaseReport>> parts;
+  // For people.
+  std::string scores;
+  // Why the job could not go on after its analysis; empty if it could.
+  std::string fault;
   std::vector<std::string> notes;
   // The notes that say what senses went without weights.
   std::vector<std::string> lacks;
@@ -56,6 +63,7 @@ struct JobReport {
   // Why it ended early, if it did.
   std::optional<Stop> stop;
 
+  bool GoesOn() const { return !stop && fault.empty(); }
   bool HasFailures() const;
 };
 

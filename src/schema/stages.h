@@ -16,9 +16,10 @@ inline constexpr std::string_view kNarrateStage = "narrate";
 inline constexpr std::string_view kIndexStage = "index";
 inline constexpr std::string_view kPlanStage = "plan";
 inline constexpr std::string_view kRenderStage = "render";
+inline constexpr std::string_view kScoreStage = "score";
 
-inline constexpr std::array kStages{kProbeStage, kListenStage,   kWatchStage,
-                                    kLinkStage,  kDescribeStage, kNarrateStage,
-                                    kIndexStage, kPlanStage,     kRenderStage};
+inline constexpr std::array kStages{kProbeStage,    kListenStage,  kWatchStage, kLinkStage,
+                                    kDescribeStage, kNarrateStage, kIndexStage, kPlanStage,
+                                    kRenderStage,   kScoreStage};
 
 }  // namespace cineloom

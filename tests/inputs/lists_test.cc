@@ -212,7 +212,7 @@ TEST_F(ListTest, JobFaultsNameTheirLine) {
   EXPECT_THAT(JobError("films: a\narchive: b"),
               HasSubstr("job.yaml, line 2: unknown key \"archive\"; did you mean \"archives\""));
   EXPECT_THAT(JobError("out: a\n\nout: b"), HasSubstr("line 3: the key \"out\" is already given"));
-  EXPECT_THAT(JobError("variants: [a]"), HasSubstr("does not support \"variants\""));
+  EXPECT_THAT(JobError("variants: [a]"), HasSubstr("there is no variant \"a\""));
   EXPECT_THAT(JobError("budget: 1,500"), HasSubstr("line 1: the budget"));
   EXPECT_THAT(JobError("out: [a, b]"), HasSubstr("single value"));
   EXPECT_THAT(JobError("instructions:\n- Romeo: the duel"),

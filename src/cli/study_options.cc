@@ -1,0 +1,42 @@
+#include "cli/study_options.h"
+
+#include "inputs/job_file.h"
+#include "llm/config.h"
+#include "pipeline/job_spec.h"
+#include "pipeline/judge_phase.h"
+
+namespace cineloom {
+
+void ReadStudyOptions(const CommandLine& line, const Job& job, JobSpec& spec) {
+  StudyRequest& study = spec.study = job.study;
+  study.repeats = line.Count("repeats", kMostRepeats).value_or(study.repeats);
+  if (line.Has("repeats") && job.instructions.empty())
+    FailUsage("--repeats needs a job with instructions");
+  if (study.repeats > 1 && study.variants.empty()) study.variants = {AllVariants().front()};
+  if (study.score && study.score->out.empty()) study.score->out = job.out / "scores";
+}
+
+void ChooseStudyServers(ReasonerRequest request, JobSpec& spec) {
+  for (const MethodVariant& variant : spec.study.variants) {
+    if (variant.method.planning() == Method::MODEL_ALONE && spec.stages.contains(kPlanStage) &&
+        !spec.AsksModelTo(kPlanStage)) {
+      FailUsage("the variant " + variant.name +
+                " needs a language model to plan; give `llm` or --llm, or list the other variants");
+    }
+  }
+  const std::string judge(kJudgeAgent);
+  auto& servers = *spec.reasoner.mutable_servers();
+  if (spec.Scores() && !spec.study.score->judge.empty()) {
+    request.name = spec.study.score->judge;
+    request.url = request.model = "";
+    const Reasoner other = ChooseReasoner(request);
+    servers.erase(judge);
+    if (other.servers().contains(judge)) servers[judge] = other.servers().at(judge);
+  }
+  const bool plans_only = !spec.instructions.empty() && !spec.stages.contains(kRenderStage);
+  if (spec.Scores() && !plans_only) return;
+  if (servers.erase(judge) > 0 && spec.Scores())
+    spec.notes.emplace_back("this job renders no video, so CQ is left out");
+}
+
+}  // namespace cineloom
