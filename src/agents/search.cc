@@ -242,7 +242,8 @@ std::vector<Match> AllLines(const FilmIndex& film) {
 }  // namespace
 
 std::vector<Match> Search(const FilmIndex& film, const Request& request) {
-  return request.any_line && request.terms.empty() ? AllLines(film) : CueSearch(film, request).Run();
+  return request.any_line && request.terms.empty() ? AllLines(film)
+                                                   : CueSearch(film, request).Run();
 }
 
 }  // namespace cineloom
