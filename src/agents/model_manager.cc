@@ -207,15 +207,17 @@ std::string ModelManager::CheckTitles(const ReplyJson& stages) const {
   return "";
 }
 
+std::string ModelManager::CheckBrief(const ReplyJson& reply) const {
+  const ReplyJson& seconds = reply.at("seconds");
+  if (SecondsAt(seconds, "at_most").value_or(kMostSeconds) < seconds.value("at_least", 0.0))
+    return "at_least is more than at_most";
+  std::string fault = CheckTitles(reply.at("stages"));
+  if (fault.empty()) fault = CheckPositions(reply.at("stages"));
+  return fault.empty() ? CheckPositions(reply.at("exclusions")) : fault;
+}
+
 Brief ModelManager::Read() {
-  const auto check = [&](const ReplyJson& reply) {
-    const ReplyJson& seconds = reply.at("seconds");
-    if (SecondsAt(seconds, "at_most").value_or(kMostSeconds) < seconds.value("at_least", 0.0))
-      return std::string("at_least is more than at_most");
-    std::string fault = CheckTitles(reply.at("stages"));
-    if (fault.empty()) fault = CheckPositions(reply.at("stages"));
-    return fault.empty() ? CheckPositions(reply.at("exclusions")) : fault;
-  };
+  const auto check = [this](const ReplyJson& reply) { return CheckBrief(reply); };
   const ReplyJson reply = counsel_.WithinContext(kShelfTokens, [&](int room) {
     return counsel_.Ask(
         {"brief", Preamble(room), BriefForm(instruction_, shelf_.FirstHandle()), check});

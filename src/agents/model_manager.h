@@ -33,6 +33,7 @@ class ModelManager {
   StageWish ReadWish(const ReplyJson& stated) const;
   // One stage, unless the wish lists several positions.
   std::vector<Stage> Register(StageWish wish);
+  std::string CheckBrief(const ReplyJson& reply) const;
   // A title that the model made up must not get the instruction refused.
   std::string CheckTitles(const ReplyJson& stages) const;
   std::string CheckPositions(const ReplyJson& stated) const;

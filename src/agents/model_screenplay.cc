@@ -248,6 +248,7 @@ std::string Pages::Digest(size_t bytes) const {
   std::ranges::copy(Sampled(lines, count - sample.size()), std::back_inserter(sample));
   std::ranges::sort(sample);
   std::vector<std::string> quotes;
+  quotes.reserve(sample.size());
   for (const Entry* entry : sample) {
     quotes.push_back((entry->kind == Entry::Kind::kLine ? "" : "note: ") +
                      Quoted(entry->text, bytes / sample.size()));

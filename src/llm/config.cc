@@ -74,8 +74,8 @@ Reasoner ChooseReasoner(const ReasonerRequest& request) {
   Override(catalogue, request, entry.server);
   for (const AgentKind& agent : kAgents) {
     const std::string name(agent.name);
-    const auto other =
-        entry.agents.find(serverless && !entry.agents.contains(name) ? "narrate" : name);
+    if (serverless) entry.agents.try_emplace(name, entry.agents.at("narrate"));
+    const auto other = entry.agents.find(name);
     if (other != entry.agents.end() && other->second == kBuiltInName) continue;
     Server& server = (*reasoner.mutable_servers())[name];
     server =

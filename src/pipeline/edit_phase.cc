@@ -46,9 +46,9 @@ std::optional<Unit> EditPhase::Take() {
 }
 
 std::optional<Unit> EditPhase::TakeErrand() {
-  if (!free_errands_ || *free_errands_ == 0) return std::nullopt;
-  std::optional<Unit> unit = NextPlan();
-  if (unit) --*free_errands_;
+  const int free = free_errands_.value_or(0);
+  std::optional<Unit> unit = free > 0 ? NextPlan() : std::nullopt;
+  if (unit) free_errands_ = free - 1;
   return unit;
 }
 

@@ -119,6 +119,17 @@ std::list<OutputFolder> HoldOutputs(const JobSpec& spec) {
   return outputs;
 }
 
+void PrepareToSpend(JobSpec& spec, Study& study, Spending& spending) {
+  const bool analyses = !spec.films.empty();
+  if (analyses || spec.owns_archives) spending.Include(spec.archives);
+  if (!spec.edits.empty()) spending.Include(spec.edits);
+  study.IncludeFolders();
+  if (analyses) spending.CheckServers({kDescribeStage, kNarrateStage}, spec.archives, spec);
+  if (!spec.instructions.empty() && spec.AsksModelTo(kPlanStage))
+    spending.CheckServers({kPlanStage}, spec.edits, spec);
+  study.CheckServers();
+}
+
 JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& crew) {
   const bool analyses = !spec.films.empty();
   const bool model_plans = !spec.instructions.empty() && spec.AsksModelTo(kPlanStage);
@@ -143,12 +154,7 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
     if (spec.estimate) AddCosts(done.estimate, "", *report.costs.estimate);
     return done;
   });
-  if (analyses || spec.owns_archives) spending.Include(spec.archives);
-  if (!spec.edits.empty()) spending.Include(spec.edits);
-  study.IncludeFolders();
-  if (analyses) spending.CheckServers({kDescribeStage, kNarrateStage}, spec.archives, spec);
-  if (model_plans) spending.CheckServers({kPlanStage}, spec.edits, spec);
-  study.CheckServers();
+  PrepareToSpend(spec, study, spending);
   spending.AddTo(report);
   if (analyses && spec.AsksModels() && !report.stop) ChooseWeights(films, spec);
   if (spec.Compiles() && !report.stop) AddPlanningModels(spec);

@@ -156,6 +156,7 @@ TEST_F(ModelThinkerTest, ASeriesIsOneTitleAndPlaysInOrder) {
   model_.replies = {{"brief", BriefOfOneStage("lines_of", "Banks")}};
   std::vector<std::string> played;
   const Plan plan = PlanOver(films);
+  played.reserve(plan.timeline.clips.size());
   for (const Clip& clip : plan.timeline.clips) played.push_back(clip.film);
   EXPECT_THAT(model_.shown, testing::HasSubstr("a series of 3 episodes"));
   EXPECT_THAT(played, testing::ElementsAre("e1", "e2", "e10"));

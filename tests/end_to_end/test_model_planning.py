@@ -19,6 +19,7 @@ from scripted_planner import (
     stage,
 )
 
+ANALYSIS = ["describe", "narrate"]
 TOO_LONG = (400, {"error": {"message": "too many tokens", "code": "context_length_exceeded"}})
 
 
@@ -245,6 +246,16 @@ def test_one_budget_covers_analysis_and_edits(untold, edits, tmp_path, llm):
     cineloom("run", job, *llm.options(), "--stages", "plan", "--budget", 1)
     assert status(edits)["cost"]["usd"] == pytest.approx(llm.dollars(), rel=0.01)
     assert status(edits)["edits"]["made"] == 1
+
+
+def test_an_entry_that_deals_out_only_the_analysis_plans_with_its_narrator(untold, edits, llm):
+    _, config, *_ = llm.options()
+    entries = read_json(config)["llms"] | {"pair": {"agents": dict.fromkeys(ANALYSIS, "mock")}}
+    config.write_text(json.dumps({"llms": entries}))
+    llm.answer = script()
+    options = ["--config", config, "--llm", "pair", "--plan-only"]
+    folder = compile_edit(untold, "count 4 herons", edits, *options)
+    assert shots(read_json(folder / "result.json")) == [4] and kinds(llm) == ["brief", "footage"]
 
 
 def test_planning_can_be_left_to_the_built_in_reasoner(plan, llm):
