@@ -23,10 +23,9 @@ std::string Overview(const std::vector<Command>& commands) {
 }
 
 int Dispatch(const std::vector<std::string>& arguments) {
-  std::vector<Command> commands{AnalyzeCommand(), CompileCommand(), RunCommand(),
-                                InspectCommand(), NameCommand(),    CastCommand(),
-                                ModelsCommand(),  ExportCommand(),  SearchCommand(),
-                                ScoreCommand()};
+  std::vector<Command> commands{
+      AnalyzeCommand(), CompileCommand(), RunCommand(),    InspectCommand(), NameCommand(),
+      CastCommand(),    ModelsCommand(),  ExportCommand(), SearchCommand(),  ScoreCommand()};
   if (arguments.empty()) {
     std::cerr << Overview(commands);
     return kExitBadUsage;

@@ -26,8 +26,8 @@ void ChooseStudyServers(ReasonerRequest request, JobSpec& spec) {
   }
   const std::string judge(kJudgeAgent);
   auto& servers = *spec.reasoner.mutable_servers();
-  if (spec.Scores() && !spec.study.score->judge.empty()) {
-    request.name = spec.study.score->judge;
+  request.name = spec.study.score ? spec.study.score->judge : "";
+  if (spec.Scores() && !request.name.empty()) {
     request.url = request.model = "";
     const Reasoner other = ChooseReasoner(request);
     servers.erase(judge);

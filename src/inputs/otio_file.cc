@@ -152,14 +152,15 @@ class OtioReader {
     return {start, start + length};
   }
 
-  InputNode MediaOf(const InputNode& clip) const {
+  const InputNode& MediaOf(const InputNode& clip) const {
+    static const InputNode no_media;
     const InputFields fields(file_, clip);
     const std::string active = fields.Text({"activemediareferencekey"});
     for (const InputNode& media : ChildrenOf(clip, "mediareferences")) {
       if (media.key == (active.empty() ? "DEFAULT_MEDIA" : active)) return media;
     }
     const InputNode* media = fields.Find({"mediareference"});
-    return media == nullptr ? InputNode() : *media;
+    return media == nullptr ? no_media : *media;
   }
 
   // How many seconds of the source play in one.
@@ -174,7 +175,7 @@ class OtioReader {
 
   OtioItem ReadClip(const InputNode& clip) const {
     constexpr double kFrozenSeconds = 0.01;
-    const InputNode media = MediaOf(clip);
+    const InputNode& media = MediaOf(clip);
     const InputFields of_clip(file_, clip);
     const InputFields of_media(file_, media);
     const InputNode* available = of_media.Find({"availablerange"});

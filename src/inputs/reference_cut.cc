@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 
 #include "inputs/edl_file.h"
 #include "inputs/otio_file.h"
@@ -71,9 +72,7 @@ std::vector<InputNode> PrintedEntries(const TextFile& file, const InputNode& cel
   return entries;
 }
 
-std::vector<InputNode> EntriesOf(const TextFile& file, const InputNode& field) {
-  if (field.type == InputNode::Type::kList) return field.children;
-  if (field.type == InputNode::Type::kMap || IsEditorsFile(field.text)) return {field};
+std::vector<InputNode> EntriesOfCell(const TextFile& file, const InputNode& field) {
   if (field.text.find_first_of("[{") == 0) return PrintedEntries(file, field);
   std::string text = field.text;
   std::ranges::replace_if(text, [](char byte) { return byte == '|' || byte == '\n'; }, ';');
@@ -140,8 +139,14 @@ CutRange ReadCutRange(const TextFile& file, const InputNode& map) {
 
 std::vector<CutRange> ReadReferenceCut(const TextFile& file, const std::filesystem::path& path,
                                        const InputNode& field, Faults& faults) {
-  std::vector<InputNode> entries;
-  faults.Try([&] { entries = EntriesOf(file, field); });
+  std::span<const InputNode> entries(&field, 1);
+  std::vector<InputNode> of_cell;
+  if (field.type == InputNode::Type::kList) {
+    entries = field.children;
+  } else if (field.type == InputNode::Type::kScalar && !IsEditorsFile(field.text)) {
+    faults.Try([&] { of_cell = EntriesOfCell(file, field); });
+    entries = of_cell;
+  }
   std::vector<CutRange> ranges;
   for (const InputNode& entry : entries) {
     if (entry.IsEmpty()) continue;

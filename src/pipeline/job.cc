@@ -115,7 +115,7 @@ std::list<OutputFolder> HoldOutputs(const JobSpec& spec) {
   };
   if (!spec.films.empty()) hold(spec.archives);
   if (spec.Compiles()) hold(spec.edits);
-  if (spec.Scores()) hold(spec.study.score->out);
+  if (spec.study.score && spec.Scores()) hold(spec.study.score->out);
   return outputs;
 }
 

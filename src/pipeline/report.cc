@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
@@ -16,6 +17,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 using State = ItemReport::State;
+
+// Variants and repeats mostly fail alike.
+constexpr int kFailuresOfAPart = 3;
 
 struct StateName {
   State state;
@@ -55,14 +59,17 @@ std::string CountsLine(const PhaseReport& phase, std::string_view subject) {
                      fmt::join(counts, ", "));
 }
 
-std::string FailureLines(const PhaseReport& phase) {
+std::string FailureLines(const PhaseReport& phase, int most = std::numeric_limits<int>::max()) {
   std::string text;
+  int count = 0;
   for (const ItemReport& item : phase.items) {
     for (const std::string& cause : item.failures) {
+      if (++count > most) continue;
       text += fmt::format("  {} {}: {}\n", item.state == State::kFailed ? "failed" : "incomplete",
                           item.id, cause);
     }
   }
+  if (count > most) text += fmt::format("  and {} more in status.json\n", count - most);
   return text;
 }
 
@@ -109,7 +116,8 @@ std::string FormatSummary(const JobReport& report) {
   for (const std::string& lack : report.lacks) text += fmt::format("  warning: {}\n", lack);
   if (report.edits) text += PhaseSummary(*report.edits, "edit");
   for (const auto& [name, part] : report.parts) {
-    if (!part.items.empty()) text += CountsLine(part, name) + FailureLines(part);
+    if (!part.items.empty() && (!report.costs.estimate || !FailureLines(part).empty()))
+      text += CountsLine(part, name) + FailureLines(part, kFailuresOfAPart);
   }
   text += FormatCosts(report.costs);
   if (!report.fault.empty()) text += report.fault + "\n";

@@ -78,11 +78,15 @@ void CheckAnswersEarly(const JobSpec& spec, std::vector<FoundFilm> films) {
 }
 
 Study::Study(JobSpec& spec, Spending& spending, JobReport& report, PhaseRunner run)
-    : spec_(spec), spending_(spending), report_(report), run_(std::move(run)) {}
+    : spec_(spec),
+      spending_(spending),
+      report_(report),
+      run_(std::move(run)),
+      score_(spec.study.score ? &*spec.study.score : nullptr) {}
 
 // What earlier jobs spent on other variants and repeats counts too.
 void Study::IncludeFolders() {
-  if (spec_.study.score) spending_.Include(spec_.study.score->out, "judge/");
+  if (score_ != nullptr) spending_.Include(score_->out, "judge/");
   if (spec_.edits.empty()) return;
   for (const MethodVariant& variant : AllVariants()) {
     if (variant.HasOwnMemory() && (spec_.owns_archives || !spec_.study.variants.empty()))
@@ -100,11 +104,11 @@ void Study::CheckServers() {
     spending_.CheckServers({kDescribeStage, kNarrateStage}, spec_.edits, spec_);
   const std::string judge(kJudgeAgent);
   if (!spec_.reasoner.servers().contains(judge)) return;
-  spending_.CheckServers({kJudgeAgent}, spec_.study.score->out, spec_);
+  spending_.CheckServers({kJudgeAgent}, score_->out, spec_);
   const Server& server = spec_.reasoner.servers().at(judge);
   if (server.pictures_per_request() > 0) return;
   const std::string cause = server.model() + " is shown no pictures, so it cannot judge videos";
-  if (!spec_.study.score->judge.empty() || !spec_.study.score->edits.empty())
+  if (!score_->judge.empty() || !score_->edits.empty())
     throw Error(ErrorKind::kUsage, cause + "; choose a judge that sees, or do without CQ");
   spec_.notes.push_back(cause + ", and CQ is left out");
   spec_.reasoner.mutable_servers()->erase(judge);
@@ -141,9 +145,8 @@ bool Study::CheckAnswers() {
   const bool needs_archives =
       spec_.stages.contains(kLinkStage) || spec_.Compiles() || spec_.Scores();
   try {
-    if (spec_.study.score && !report_.stop && needs_archives)
-      cinebench::ResolveTasks(spec_.study.score->answers,
-                              cinebench::FilmsOfArchives(spec_.archives));
+    if (score_ != nullptr && !report_.stop && needs_archives)
+      cinebench::ResolveTasks(score_->answers, cinebench::FilmsOfArchives(spec_.archives));
   } catch (const Error& error) {
     report_.fault = fmt::format("The references do not fit the archives: {}", error.what());
   }
@@ -154,27 +157,27 @@ void Study::Analyse(std::vector<FoundFilm> films) {
   AssignIds(spec_.archives, films);
   const auto analyse = [&](const JobSpec& spec) {
     AnalysisPhase phase(spec, films);
-    report_.films = run_(phase, spec.archives, spec.AsksModels());
+    return run_(phase, spec.archives, spec.AsksModels());
   };
-  if (!spec_.study.score || !spec_.AsksModels() || !spec_.ReadsFilms()) {
-    analyse(spec_);
+  if (score_ == nullptr || !spec_.AsksModels() || !spec_.ReadsFilms()) {
+    report_.films = analyse(spec_);
     CheckAnswers();
     return;
   }
   JobSpec unpaid = spec_;
   unpaid.reasoner.clear_servers();
   unpaid.stages.erase(std::string(kIndexStage));
-  analyse(unpaid);
+  const PhaseReport linked = analyse(unpaid);
+  report_.films = linked;
   if (!CheckAnswers()) return;
-  const PhaseReport linked = *report_.films;
   for (size_t index = 0; index < films.size(); ++index) {
     films[index].archive_only = true;
     if (linked.items[index].state == ItemReport::State::kFailed)
       films[index].problem = linked.items[index].failures.front();
   }
-  analyse(spec_);
-  report_.films->seconds += linked.seconds;
-  for (const auto& [stage, count] : linked.units_run) report_.films->units_run[stage] += count;
+  PhaseReport& told = report_.films.emplace(analyse(spec_));
+  told.seconds += linked.seconds;
+  for (const auto& [stage, count] : linked.units_run) told.units_run[stage] += count;
 }
 
 bool Study::TellMemory(const MethodVariant& variant, const std::vector<FoundFilm>& films,
@@ -259,14 +262,14 @@ cinebench::Marks Study::MarkRun(const std::vector<cinebench::Task>& tasks,
                                 const std::string& name) {
   cinebench::Marks marks = cinebench::MarkEdits(tasks, films, edits);
   if (!spec_.reasoner.servers().contains(std::string(kJudgeAgent))) return marks;
-  const fs::path& scores = spec_.study.score->out;
+  const fs::path& scores = score_->out;
   JudgePhase phase(spec_.reasoner, edits, scores, marks);
   RunPart(name, phase, scores, /*asks=*/true);
   return marks;
 }
 
 void Study::Score() {
-  const ScoreRequest& score = *spec_.study.score;
+  const ScoreRequest& score = *score_;
   const cinebench::KnownFilms films = cinebench::FilmsOfArchives(spec_.archives);
   const std::vector<cinebench::Task> tasks = cinebench::ResolveTasks(score.answers, films);
   cinebench::ReportSettings settings{static_cast<uint64_t>(score.seed), {}};

@@ -13,6 +13,7 @@ namespace cineloom {
 
 struct JobSpec;
 struct MethodVariant;
+struct ScoreRequest;
 class Spending;
 
 // Runs a phase to its end, or until the job stops. `folder` pays, if the phase `asks` a model.
@@ -63,6 +64,8 @@ class Study {
   Spending& spending_;
   JobReport& report_;
   PhaseRunner run_;
+  // Null for a job without answers.
+  const ScoreRequest* score_;
 };
 
 }  // namespace cineloom
