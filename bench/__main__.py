@@ -8,12 +8,13 @@ from pathlib import Path
 
 from bench.events import bench_events
 from bench.fast import bench_fast
+from bench.render import bench_render
 from bench.search import bench_search
 from bench.senses import bench_animals, bench_burnt_in, bench_people, bench_speech
 from bench.trials import Trials
 
 FOOTAGE = Path(__file__).resolve().parents[2] / "shared/footage"
-PARTS = ("fast", "people", "animals", "speech", "burnt-in", "events", "search")
+PARTS = ("fast", "people", "animals", "speech", "burnt-in", "events", "search", "render")
 
 
 def parse_options() -> argparse.Namespace:
@@ -24,7 +25,7 @@ def parse_options() -> argparse.Namespace:
         epilog="Run it on an idle machine. The exit code is 1 if a target is missed.",
     )
     parser.add_argument(
-        "films", nargs="*", type=Path, help="for the part fast, which then runs alone"
+        "films", nargs="*", type=Path, help="for the parts fast and render; fast then runs alone"
     )
     parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
     parser.add_argument("--rounds", type=int, default=5, help="of each timing (default: 5)")
@@ -34,7 +35,7 @@ def parse_options() -> argparse.Namespace:
     options.films = options.films or [
         film for labels in sorted(FOOTAGE.glob("*/truth")) for film in labels.parent.glob("*.mp4")
     ]
-    if not FOOTAGE.is_dir() and not (options.films and options.only == ["fast"]):
+    if not FOOTAGE.is_dir() and not (options.films and set(options.only) <= {"fast", "render"}):
         parser.error("there is no ../shared/footage; give a film of a few minutes")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -59,6 +60,7 @@ def main() -> int:
         "speech": [partial(bench_speech, FOOTAGE)],
         "burnt-in": [partial(bench_burnt_in, FOOTAGE)],
         "events": [partial(bench_events, FOOTAGE.parent)],
+        "render": [partial(bench_render, film, rounds=options.rounds) for film in options.films],
         "search": [partial(bench_search, rounds=options.rounds)],
     }
     print(f"{len(os.sched_getaffinity(0))} cores; medians of {options.rounds} rounds", flush=True)

@@ -23,11 +23,18 @@ find_package(yaml-cpp CONFIG REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3f)
+pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET
   libavformat libavcodec libavfilter libavutil libswscale libswresample)
 pkg_check_modules(sentencepiece REQUIRED IMPORTED_TARGET sentencepiece)
 pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+find_file(CINELOOM_MAIN_FONT NotoSansCJKsc-VF.ttf PATHS $ENV{CINELOOM_FONTS}/fonts REQUIRED)
+find_file(CINELOOM_SPARE_FONT DejaVuSans.ttf PATH_SUFFIXES fonts REQUIRED)
+
+# Its pkg-config file names folders of GLib that the environment lacks.
+find_library(HARFBUZZ_LIBRARY harfbuzz REQUIRED)
 
 find_package(whisper CONFIG REQUIRED)
 # The build of tools/lib/whisper.sh. The glob has CMake run again when that appears.

@@ -137,6 +137,11 @@ roles:
     title card|title cards|titled|entitled|title it|call it|end card|text overlay|lower third|watermark
     |background music|soundtrack|bgm|voiceover|voice over|cover image|thumbnail|crossfade|crossfades
     |cross fade|cross dissolve|fade in|fade out|fade in and out|fade to black|fade from black
+    |chapter card|chapter cards|chapter titles|intertitles|text summary|text summaries|closing title
+    |cut on the beat|cuts on the beat|cut to the beat|cuts to the beat|no music|without music|no title
+    |make the cuts land on the beat|cuts land on the beat|cuts on beats|add a caption|with the caption
+    |open with the cover|open with a cover|opening card
+    |hard cuts|no original sound|章节卡|章节标题|文字摘要|文字总结|卡点|踩点|划像|片尾字幕
     |fade between|dissolve between|dissolve to|fade to|transition|transitions|with subtitles
     |add subtitles|with captions|add captions|no subtitles|without subtitles|burn in|burn the subtitles
     |burnt in|burned in|slow motion|slow mo|slowed down|slow it down|speed up|speed it up|sped up

@@ -21,7 +21,8 @@ cineloom_layer(inputs USES base schema text subtitles
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(llm USES base schema text net inputs
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
-cineloom_layer(media USES base schema text compute subtitles LINKS PkgConfig::libav)
+cineloom_layer(media USES base schema text compute subtitles
+  LINKS PkgConfig::libav PkgConfig::freetype ${HARFBUZZ_LIBRARY} ICU::uc)
 cineloom_layer(cluster USES base schema text llm LINKS ${CMAKE_DL_LIBS})
 cineloom_layer(perceive USES base schema text compute networks media)
 cineloom_layer(memory USES base schema text archive compute subtitles inputs media perceive
@@ -30,8 +31,8 @@ cineloom_layer(search USES base schema text archive compute networks media memor
   LINKS PkgConfig::xxhash)
 cineloom_layer(narrative USES base schema text llm memory LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json ICU::uc)
-cineloom_layer(render USES base schema subtitles media timeline)
-cineloom_layer(agents USES base schema text networks llm memory search narrative timeline
+cineloom_layer(render USES base schema text subtitles media timeline LINKS ICU::uc)
+cineloom_layer(agents USES base schema text networks inputs llm media memory search narrative timeline
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(bench USES base schema text archive subtitles inputs llm media memory
   LINKS nlohmann_json::nlohmann_json)
@@ -44,9 +45,12 @@ cineloom_embed(cineloom_weights models/manifest.yaml)
 cineloom_embed(cineloom_weights configs/profiles.yaml)
 cineloom_embed(cineloom_llm configs/llms.yaml)
 cineloom_embed_texts(cineloom_llm configs/prompts)
+cineloom_embed(cineloom_agents configs/editor.yaml)
 cineloom_embed(cineloom_agents configs/vocabulary.yaml)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS CINELOOM_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(media/typefaces.cc PROPERTIES COMPILE_DEFINITIONS
+  "CINELOOM_MAIN_FONT=\"${CINELOOM_MAIN_FONT}\";CINELOOM_SPARE_FONT=\"${CINELOOM_SPARE_FONT}\"")
 set_source_files_properties(cluster/launch.cc PROPERTIES
   COMPILE_DEFINITIONS CINELOOM_MPIRUN="${MPIEXEC_EXECUTABLE}")
 

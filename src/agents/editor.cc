@@ -133,6 +133,15 @@ std::optional<Cut> Editor::Mend(const LedgerEntry& entry, const Cut& cut) {
   return mended;
 }
 
+std::optional<Cut> Editor::Lengthen(const Cut& cut, double seconds) {
+  if (!brief_.length.target && !brief_.length.min) return std::nullopt;
+  std::vector<Passage> passages = cut.passages;
+  for (const Passage& passage : passages) seconds += passage.Seconds();
+  cutter_.Fit({seconds, {}, {}}, passages);
+  if (passages.size() != cut.passages.size()) return std::nullopt;
+  return MakeCut(std::move(passages));
+}
+
 Cut Editor::MakeCut(std::vector<Passage> passages) {
   Cut cut{std::move(passages), {}, {}};
   for (size_t i = 0; i < cut.passages.size(); ++i) {

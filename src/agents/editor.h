@@ -35,6 +35,9 @@ class Editor {
   // Nothing if it knows no way to mend that entry. Clips that stay keep their ids.
   std::optional<Cut> Mend(const LedgerEntry& entry, const Cut& cut);
 
+  // The cut made that much longer; nothing if the brief asks for no length.
+  std::optional<Cut> Lengthen(const Cut& cut, double seconds);
+
   Cutter& cutter() { return cutter_; }
   // On frame boundaries.
   const std::vector<Passage>& excluded() const { return excluded_; }

@@ -7,6 +7,7 @@
 
 #include "agents/catalogue.h"
 #include "agents/demands.h"
+#include "agents/editor_tools.h"
 #include "agents/messages.h"
 #include "agents/thinker.h"
 #include "agents/verifier.h"
@@ -37,11 +38,11 @@ Brief Manager::Read(const Instruction& instruction, const AllowedFilms& allowed)
     throw Error(ErrorKind::kBadInput,
                 fmt::format("the instruction has over {} stages; split it", kMostBlueprintStages));
   }
+  wishes_ = ReadWishes(instruction.text(), brief.operations);
+  ApplySettings(settings_, wishes_);
+  Reconcile(wishes_, brief);
   desk_.history.Post(BriefMessage(brief));
-  for (const std::string& operation : brief.operations) {
-    desk_.Warn(fmt::format("\"{}\" was not carried out: this planner only chooses and cuts footage",
-                           operation));
-  }
+  desk_.WarnAll(wishes_.warnings);
   for (const std::string& words : brief.unused) {
     desk_.Warn(fmt::format("\"{}\" was read as a heading or remark, and not searched for", words));
   }
@@ -62,6 +63,11 @@ Plan Manager::Supervise(const Brief& brief, Editor& editor, std::vector<Passage>
     desk_.history.Enter(0, ++round);
     if (verifier.Offer(*mended, i)) cut = std::move(*mended);
   }
+  DressCut(desk_, editor, wishes_, std::move(cut),
+           [&](const Cut& dressed, const std::string& what) {
+             desk_.history.Enter(0, ++round);
+             verifier.Adopt(dressed, what);
+           });
   desk_.history.Enter(0, 0);
 
   Plan plan;

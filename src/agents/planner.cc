@@ -14,9 +14,10 @@
 
 namespace cineloom {
 
-Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinker& thinker) {
+Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinker& thinker,
+              const EditorSettings& settings) {
   Desk desk{catalogue, thinker, {}, {}};
-  Manager manager(desk);
+  Manager manager(desk, settings);
   const AllowedFilms allowed(catalogue, instruction);
   if (!allowed.unknown().empty()) {
     std::vector<std::string> reasons;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "agents/editor_settings.h"
 #include "agents/history.h"
 #include "timeline/ledger.h"
 #include "timeline/timeline.h"
@@ -29,6 +30,7 @@ struct Plan {
 // Runs the agents' loop. A refusal says that the footage lacks something. Whatever only keeps us
 // from knowing, such as an unreadable archive or films with no text to search, throws Error
 // instead.
-Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinker& thinker);
+Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinker& thinker,
+              const EditorSettings& settings = {});
 
 }  // namespace cineloom

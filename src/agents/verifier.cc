@@ -28,7 +28,11 @@ LedgerView Verifier::View(const Timeline& timeline, const Cut& cut) {
   }
   for (size_t i = 0; i < clips.size(); ++i) {
     const Clip& clip = clips[i];
-    if (i > 0) view.transitions.emplace_back(NameOf(clip.transition.style));
+    // A film's own cut within a passage is no join of ours.
+    if (i > 0 && (cut.passage_of_clip[i - 1] != cut.passage_of_clip[i] ||
+                  clip.transition.style != Transition::Style::kCut)) {
+      view.transitions.emplace_back(NameOf(clip.transition.style));
+    }
     const Passage& passage = cut.passages[cut.passage_of_clip[i]];
     const Span span{clip.start.ticks, clip.end.ticks};
     const Span shot = passage.film->shots()[clip.shot];
@@ -64,21 +68,33 @@ Verifier::Trial Verifier::Try(const Cut& cut) {
   return trial;
 }
 
-void Verifier::Keep(Trial trial, const std::string& item_id) {
+void Verifier::Keep(Trial trial, AgentMessage message) {
   timeline_ = std::move(trial.timeline);
   ledger_ = std::move(trial.ledger);
-  history_.Post(PatchMessage(*trial.patch, item_id));
+  history_.Post(std::move(message));
   history_.Post(LedgerMessage(ledger_));
 }
 
-void Verifier::Begin(const Cut& cut) { Keep(Try(cut), ""); }
+void Verifier::Begin(const Cut& cut) {
+  Trial trial = Try(cut);
+  AgentMessage message = PatchMessage(*trial.patch, "");
+  Keep(std::move(trial), std::move(message));
+}
+
+void Verifier::Adopt(const Cut& cut, const std::string& what) {
+  Trial trial = Try(cut);
+  AgentMessage message = PatchMessage(*trial.patch, "");
+  message.text = what;
+  Keep(std::move(trial), std::move(message));
+}
 
 bool Verifier::Offer(const Cut& cut, size_t entry) {
   Trial trial = Try(cut);
   const std::string item_id = ledger_[entry].item_id;
   const bool regresses = Regresses(ledger_, trial.ledger);
   if (!regresses && trial.ledger[entry].faults < ledger_[entry].faults) {
-    Keep(std::move(trial), item_id);
+    AgentMessage message = PatchMessage(*trial.patch, item_id);
+    Keep(std::move(trial), std::move(message));
     return true;
   }
   history_.Post({Agent::kVerifier, Agent::kEditor, MessageKind::kRejection,

@@ -19,6 +19,9 @@ class Verifier {
   // Takes the patch that leads to `cut` only if it betters that entry and worsens none.
   bool Offer(const Cut& cut, size_t entry);
 
+  // Takes the work of a tool that the user asked for, whatever it does to the ledger.
+  void Adopt(const Cut& cut, const std::string& what);
+
   const Timeline& timeline() const { return timeline_; }
   const Ledger& ledger() const { return ledger_; }
 
@@ -30,7 +33,7 @@ class Verifier {
   };
 
   Trial Try(const Cut& cut);
-  void Keep(Trial trial, const std::string& item_id);
+  void Keep(Trial trial, AgentMessage message);
   LedgerView View(const Timeline& timeline, const Cut& cut);
 
   History& history_;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/exit_code.h"
+#include "cli/editor_options.h"
 #include "cli/reasoner_options.h"
 #include "cli/study_options.h"
 #include "cli/toolkit_options.h"
@@ -67,6 +68,7 @@ JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   spec.edits = job.out;
   spec.replan = line.Has("replan");
   ReadStudyOptions(line, job, spec);
+  ReadEditorOptions(line, job, spec);
   ChooseStages(line, job, spec);
   ReadReasonerOptions(line, job, spec);
   spec.weights = ReadToolkitRequest(line, AsciiLower(line.Text("profile").value_or(job.profile)));

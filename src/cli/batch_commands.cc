@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "cli/batch.h"
+#include "cli/editor_options.h"
 #include "cli/toolkit_options.h"
 #include "inputs/instruction_file.h"
 
@@ -18,6 +19,11 @@ std::vector<Option> WithAnalysisOptions(std::vector<Option> options) {
 
 std::vector<Option> WithPlanningOptions(std::vector<Option> options) {
   std::ranges::copy(PlanningToolkitOptions(), std::back_inserter(options));
+  return options;
+}
+
+std::vector<Option> WithEditorOptions(std::vector<Option> options) {
+  std::ranges::copy(EditorOptions(), std::back_inserter(options));
   return options;
 }
 
@@ -83,13 +89,13 @@ Command CompileCommand() {
       {"compile",
        "ARCHIVES (--instruction TEXT [--id ID] | --instructions FILE) --out EDITS",
        "turn instructions into videos",
-       WithPlanningOptions(
+       WithEditorOptions(WithPlanningOptions(
            {{"instruction", "TEXT", "what to show"},
             {"id", "ID", "the edit's folder (default: made from the text)"},
             {"instructions", "FILE", "JSON Lines, JSON, CSV, or text with one a line"},
             {"out", "EDITS", "the folder for the edits"},
             PlanOnlyOption(),
-            ReplanOption()}),
+            ReplanOption()})),
        {}},
       CompileJob);
 }
@@ -99,8 +105,8 @@ Command RunCommand() {
       {"run",
        "JOB.yaml",
        "analyse, compile and score as a job file says",
-       WithAnalysisOptions(
-           {PlanOnlyOption(), ReplanOption(), {"repeats", "N", "plan every instruction N times"}}),
+       WithEditorOptions(WithAnalysisOptions(
+           {PlanOnlyOption(), ReplanOption(), {"repeats", "N", "plan every instruction N times"}})),
        {}},
       FileJob);
 }

@@ -28,7 +28,7 @@ using Type = InputNode::Type;
 
 constexpr auto kKeys = std::to_array<std::string_view>(
     {"films", "subtitles", "archives", "instructions", "out", "profile", "stages", "llm", "budget",
-     "variants", "repeats", "score", "site"});
+     "variants", "repeats", "score", "site", "editor"});
 
 // Levenshtein's distance.
 size_t SpellingDistance(std::string_view a, std::string_view b) {
@@ -124,6 +124,27 @@ void ReadInstructions(const TextFile& file, const fs::path& path, const InputNod
   TakeInstructions(listed, list, ReadInstructionRecords(listed, list), job);
 }
 
+std::map<std::string, std::string> ReadEditor(const TextFile& file, const fs::path& path,
+                                              const InputNode& field) {
+  if (field.type != Type::kMap) {
+    file.Fail(field.line, R"("editor" holds keys and values, such as "transition: dissolve")");
+  }
+  std::map<std::string, std::string> settings;
+  for (const InputNode& setting : field.children) {
+    std::string name = AsciiLower(setting.key);
+    std::ranges::replace(name, '_', '-');
+    if (!setting.children.empty()) file.Fail(setting.line, QuoteValue(name) + " takes one value");
+    if (setting.IsEmpty()) continue;
+    const bool is_path = name == "music" || name == "font";
+    const std::string value =
+        is_path ? ResolveWrittenPath(path, setting.text).native() : setting.text;
+    if (!settings.emplace(name, value).second) {
+      file.Fail(setting.line, QuoteValue(name) + " is given twice");
+    }
+  }
+  return settings;
+}
+
 }  // namespace
 
 Job ReadJobFile(const fs::path& path) {
@@ -160,6 +181,7 @@ Job ReadJobFile(const fs::path& path) {
   }
   job.llm = fields.Text({"llm"});
   job.budget_usd = ReadBudget(file, fields);
+  if (const InputNode* field = fields.Find({"editor"})) job.editor = ReadEditor(file, path, *field);
   return job;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,8 @@ struct Job {
   std::string llm;
   std::optional<double> budget_usd;
   StudyRequest study;
+  // The editor's settings, named as its flags are. The caller checks them.
+  std::map<std::string, std::string> editor;
 };
 
 // Checks keys and types, and throws Error(kUsage). The caller checks which keys go together, and

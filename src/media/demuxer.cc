@@ -33,16 +33,21 @@ std::string WhyNotOpened(const std::filesystem::path& path, int code) {
 
 }  // namespace
 
-InputPtr OpenContainer(const std::filesystem::path& path) {
+int OpenLocalFile(const std::filesystem::path& path, const char* formats, InputPtr& input,
+                  bool probe) {
   SilenceLibav();
-  const InputFile readable(path);
   AVFormatContext* raw = Allocated(avformat_alloc_context());
   av_opt_set(raw, "protocol_whitelist", "file", 0);
-  av_opt_set(raw, "format_whitelist", kContainers, 0);
-  int code = avformat_open_input(&raw, FileUrl(path).c_str(), nullptr, nullptr);
-  InputPtr input(raw);
-  if (code >= 0) code = avformat_find_stream_info(input.get(), nullptr);
-  if (code < 0) {
+  av_opt_set(raw, "format_whitelist", formats, 0);
+  const int code = avformat_open_input(&raw, FileUrl(path).c_str(), nullptr, nullptr);
+  input.reset(raw);
+  return code >= 0 && probe ? avformat_find_stream_info(raw, nullptr) : code;
+}
+
+InputPtr OpenContainer(const std::filesystem::path& path) {
+  const InputFile readable(path);
+  InputPtr input;
+  if (const int code = OpenLocalFile(path, kContainers, input); code < 0) {
     throw Error(ErrorKind::kBadInput,
                 fmt::format("cannot open {}: {}", Printable(path), WhyNotOpened(path, code)));
   }

@@ -10,6 +10,11 @@ namespace cineloom {
 class Film;
 class Media;
 
+// Opens a file in one of libav's `formats`, and gives libav's code. With `probe`, reads packets to
+// learn what the header does not say of the streams.
+int OpenLocalFile(const std::filesystem::path& path, const char* formats, InputPtr& input,
+                  bool probe = true);
+
 // Opens a local film and finds its streams. Throws Error(kBadInput).
 InputPtr OpenContainer(const std::filesystem::path& path);
 

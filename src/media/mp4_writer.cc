@@ -29,10 +29,11 @@ CodecPtr NewEncoder(const char* name) {
   return encoder;
 }
 
-CodecPtr NewVideoEncoder(int width, int height, Rational rate) {
+CodecPtr NewVideoEncoder(const VideoEncoding& encoding) {
+  const Rational rate = encoding.rate;
   CodecPtr encoder = NewEncoder("libx264");
-  encoder->width = width;
-  encoder->height = height;
+  encoder->width = encoding.width;
+  encoder->height = encoding.height;
   encoder->pix_fmt = AV_PIX_FMT_YUV420P;
   encoder->sample_aspect_ratio = {1, 1};
   encoder->framerate = {static_cast<int>(rate.num), static_cast<int>(rate.den)};
@@ -41,8 +42,8 @@ CodecPtr NewVideoEncoder(int width, int height, Rational rate) {
   encoder->colorspace = AVCOL_SPC_BT709;
   encoder->color_primaries = AVCOL_PRI_BT709;
   encoder->color_trc = AVCOL_TRC_BT709;
-  av_opt_set(encoder->priv_data, "preset", "veryfast", 0);
-  av_opt_set(encoder->priv_data, "crf", "18", 0);
+  av_opt_set(encoder->priv_data, "preset", encoding.hasty ? "ultrafast" : "veryfast", 0);
+  av_opt_set_double(encoder->priv_data, "crf", encoding.crf, 0);
   av_opt_set(encoder->priv_data, "x264-params", "cpu-independent=1", 0);
   return encoder;
 }
@@ -61,15 +62,16 @@ CodecPtr NewAudioEncoder() {
 
 class Mp4Writer::State {
  public:
-  State(const std::filesystem::path& path, int width, int height, Rational rate)
-      : failure_("cannot write " + Printable(path)), file_(path) {
+  State(const std::filesystem::path& path, const std::filesystem::path& name,
+        const VideoEncoding& encoding)
+      : failure_("cannot write " + Printable(name)) {
     SilenceLibav();
-    const std::string url = FileUrl(file_.path());
+    const std::string url = FileUrl(path);
     AVFormatContext* raw = nullptr;
     CheckAv(avformat_alloc_output_context2(&raw, nullptr, "mp4", url.c_str()), failure_);
     output_.reset(raw);
     av_opt_set(raw->priv_data, "movflags", "+faststart", 0);
-    video_ = AddTrack(NewVideoEncoder(width, height, rate));
+    video_ = AddTrack(NewVideoEncoder(encoding));
     audio_ = AddTrack(NewAudioEncoder());
     CheckAv(avio_open(&raw->pb, url.c_str(), AVIO_FLAG_WRITE), failure_);
     CheckAv(avformat_write_header(raw, nullptr), failure_);
@@ -94,7 +96,6 @@ class Mp4Writer::State {
     Encode(audio_, nullptr);
     CheckAv(av_write_trailer(output_.get()), failure_);
     CheckAv(avio_closep(&output_->pb), failure_);
-    file_.Publish();
   }
 
  private:
@@ -146,15 +147,15 @@ class Mp4Writer::State {
   }
 
   std::string failure_;
-  PendingFile file_;
   std::unique_ptr<AVFormatContext, OutputCloser> output_;
   Track video_;
   Track audio_;
   std::vector<float> sound_;
 };
 
-Mp4Writer::Mp4Writer(const std::filesystem::path& path, int width, int height, Rational rate)
-    : state_(std::make_unique<State>(path, width, height, rate)) {}
+Mp4Writer::Mp4Writer(const std::filesystem::path& path, const std::filesystem::path& name,
+                     const VideoEncoding& encoding)
+    : state_(std::make_unique<State>(path, name, encoding)) {}
 
 Mp4Writer::~Mp4Writer() = default;
 

@@ -9,11 +9,23 @@
 
 namespace cineloom {
 
-// Encodes H.264 and AAC into an MP4 file, which takes its name only when Finish succeeds. The sound
-// is one stream from start to end, as joining encoded pieces would add padding at every join.
+struct VideoEncoding {
+  int width = 0;
+  int height = 0;
+  // Frames a second.
+  Rational rate;
+  int crf = 0;
+  // The least effort, for a draft.
+  bool hasty = false;
+};
+
+// Encodes H.264 and AAC into an MP4 file, which is whole once Finish succeeds. The sound is one
+// stream from start to end, as joining encoded pieces would add padding at every join.
 class Mp4Writer {
  public:
-  Mp4Writer(const std::filesystem::path& path, int width, int height, Rational rate);
+  // Errors call the file `name`.
+  Mp4Writer(const std::filesystem::path& path, const std::filesystem::path& name,
+            const VideoEncoding& encoding);
   ~Mp4Writer();
 
   // The next picture, from a PictureFitter for video. `key` lets players start at it.

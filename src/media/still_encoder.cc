@@ -12,6 +12,31 @@ namespace {
 
 constexpr std::string_view kJpegFailure = "cannot encode a JPEG picture";
 constexpr int kQuality = 5 * FF_QP2LAMBDA;
+constexpr int kFineQuality = 2 * FF_QP2LAMBDA;
+
+CodecPtr NewJpegEncoder(int width, int height, int quality) {
+  const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_MJPEG);
+  CodecPtr encoder(Allocated(avcodec_alloc_context3(codec)));
+  encoder->width = width;
+  encoder->height = height;
+  encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+  encoder->color_range = AVCOL_RANGE_JPEG;
+  encoder->sample_aspect_ratio = {1, 1};
+  encoder->time_base = {1, 25};
+  encoder->thread_count = 1;
+  encoder->flags |= AV_CODEC_FLAG_QSCALE | AV_CODEC_FLAG_BITEXACT;
+  encoder->global_quality = quality;
+  CheckAv(avcodec_open2(encoder.get(), codec, nullptr), kJpegFailure);
+  return encoder;
+}
+
+std::string EncodeJpeg(AVCodecContext& encoder, AVFrame& frame) {
+  frame.quality = encoder.global_quality;
+  const PacketPtr packet = NewPacket();
+  CheckAv(avcodec_send_frame(&encoder, &frame), kJpegFailure);
+  CheckAv(avcodec_receive_packet(&encoder, packet.get()), kJpegFailure);
+  return {packet->data, packet->data + packet->size};
+}
 
 }  // namespace
 
@@ -29,31 +54,24 @@ StillEncoder::StillEncoder(const Film& film, const Media& media, int longest_sid
   };
   const Canvas canvas{side(film.display_width()), side(film.display_height()), Canvas::Use::kStill};
 
-  const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_MJPEG);
-  CodecPtr encoder(Allocated(avcodec_alloc_context3(codec)));
-  encoder->width = canvas.width;
-  encoder->height = canvas.height;
-  encoder->pix_fmt = AV_PIX_FMT_YUV420P;
-  encoder->color_range = AVCOL_RANGE_JPEG;
-  encoder->sample_aspect_ratio = {1, 1};
-  encoder->time_base = {1, 25};
-  encoder->thread_count = 1;
-  encoder->flags |= AV_CODEC_FLAG_QSCALE | AV_CODEC_FLAG_BITEXACT;
-  encoder->global_quality = kQuality;
-  CheckAv(avcodec_open2(encoder.get(), codec, nullptr), kJpegFailure);
-  state_ = std::make_unique<State>(PictureFitter(film, media, canvas), std::move(encoder));
+  state_ = std::make_unique<State>(PictureFitter(film, media, canvas),
+                                   NewJpegEncoder(canvas.width, canvas.height, kQuality));
 }
 
 StillEncoder::~StillEncoder() = default;
 
 std::string StillEncoder::Encode(const Picture& picture) {
   const FramePtr frame = state_->fitter.Fit(picture);
-  frame->quality = kQuality;
   frame->pts = state_->count++;
-  const PacketPtr packet = NewPacket();
-  CheckAv(avcodec_send_frame(state_->encoder.get(), frame.get()), kJpegFailure);
-  CheckAv(avcodec_receive_packet(state_->encoder.get(), packet.get()), kJpegFailure);
-  return {packet->data, packet->data + packet->size};
+  return EncodeJpeg(*state_->encoder, *frame);
+}
+
+std::string JpegOfVideoPicture(AVFrame& frame) {
+  FilterGraph graph(frame, "scale=out_color_matrix=bt470:out_range=pc,format=yuv420p");
+  graph.Push(&frame);
+  const FramePtr still = graph.Pull();
+  if (!still) throw Error(ErrorKind::kSystem, std::string(kJpegFailure));
+  return EncodeJpeg(*NewJpegEncoder(frame.width, frame.height, kFineQuality), *still);
 }
 
 }  // namespace cineloom

@@ -24,4 +24,7 @@ class StillEncoder {
   std::unique_ptr<State> state_;
 };
 
+// A fine JPEG file of a picture that was fitted for video.
+std::string JpegOfVideoPicture(AVFrame& frame);
+
 }  // namespace cineloom

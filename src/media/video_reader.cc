@@ -53,6 +53,7 @@ class VideoReader::State {
     avcodec_flush_buffers(decoder_.get());
     queue_.clear();
     needed_ = 0;
+    latest_sent_ = INT64_MIN;
     exhausted_ = false;
     last_ticks_.reset();
     from_start_ = point == 0;
@@ -105,6 +106,17 @@ class VideoReader::State {
     return ticks;
   }
 
+  // On the way from a key frame to the range, passes over the pictures that no other refers to.
+  // Only H.264 marks those for certain, and only times that run out of order are surely true ones.
+  int Send(const AVPacket* packet) {
+    const bool timed = packet != nullptr && packet->pts != AV_NOPTS_VALUE;
+    const bool needless = timed && decoder_->codec_id == AV_CODEC_ID_H264 &&
+                          packet->pts < latest_sent_ && packet->pts < start_;
+    if (timed) latest_sent_ = std::max(latest_sent_, packet->pts);
+    decoder_->skip_frame = needless ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+    return avcodec_send_packet(decoder_.get(), packet);
+  }
+
   std::optional<Picture> Decode() {
     FramePtr frame = NewFrame();
     while (true) {
@@ -113,7 +125,7 @@ class VideoReader::State {
       if (code == AVERROR(ENOMEM)) throw std::bad_alloc();
       if (code < 0) {
         if (code != AVERROR(EAGAIN)) ++damaged_;
-        const int sent = avcodec_send_packet(decoder_.get(), NextNeededPacket().get());
+        const int sent = Send(NextNeededPacket().get());
         if (sent == AVERROR_EOF) return std::nullopt;
         // Pictures that refer to what came before a seek are refused too, and that is no damage.
         if (sent < 0 && last_ticks_) ++damaged_;
@@ -139,6 +151,7 @@ class VideoReader::State {
   int64_t end_ = 0;
   std::deque<PacketPtr> queue_;
   size_t needed_ = 0;
+  int64_t latest_sent_ = INT64_MIN;
   bool exhausted_ = false;
   bool from_start_ = true;
   std::optional<Picture> ahead_;

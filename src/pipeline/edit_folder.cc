@@ -56,6 +56,7 @@ EditVersion VersionFromJson(const Json& json) {
     version.plan.refusal = json.at("refusal");
   }
   version.cost_usd = json.value("cost_usd", 0.0);
+  version.settings = json.value("settings", EditorSettings());
   json.at("warnings").get_to(version.plan.warnings);
   for (const Json& message : json.at("messages")) {
     version.plan.history.push_back(MessageFromJson(message));
@@ -72,6 +73,7 @@ Json BareResult(const fs::path& folder, std::string_view status, const std::stri
           {"instruction", instruction},
           {"version", nullptr},
           {"video", nullptr},
+          {"preview", false},
           {"duration", 0.0},
           {"cost_usd", 0.0},
           {"warnings", Json::array()},
@@ -118,6 +120,7 @@ void EditFolder::Append(EditVersion& version) const {
              {"version", version.number},
              {"instruction", version.instruction},
              {"sources", version.sources},
+             {"settings", version.settings},
              {"author", version.author},
              {"corpus", version.corpus},
              {"cost_usd", version.cost_usd},
@@ -147,19 +150,20 @@ EditResult EditFolder::ReadResult() const {
     return WithJson(path_ / kResult, [](const Json& json) {
       const Json& version = json.at("version");
       return EditResult{json.at("status"), version.is_null() ? 0 : version.get<int>(),
-                        !json.at("video").is_null()};
+                        !json.at("video").is_null(), json.value("preview", false)};
     });
   } catch (const Error&) {
     return {};
   }
 }
 
-void EditFolder::WriteResult(const EditVersion& version, bool rendered) const {
+void EditFolder::WriteResult(const EditVersion& version, bool rendered, bool preview) const {
   const Plan& plan = version.plan;
   Json json =
       BareResult(path_, plan.refusal ? "refused" : "compiled", version.instruction, plan.refusal);
   json["version"] = version.number;
   if (rendered) json["video"] = video().filename().native();
+  json["preview"] = preview;
   json["duration"] = plan.timeline.Seconds();
   json["cost_usd"] = version.cost_usd;
   json["warnings"] = plan.warnings;
@@ -189,6 +193,7 @@ void EditFolder::RemoveTimeline() const { RemoveTree(timeline()); }
 void EditFolder::RemoveVideo() const {
   RemoveTree(video());
   RemoveTree(captions());
+  RemoveTree(cover());
 }
 
 }  // namespace cineloom

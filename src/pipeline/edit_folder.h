@@ -24,6 +24,8 @@ struct EditVersion {
   Plan plan;
   // Of the language model's replies that the plan rests on.
   double cost_usd = 0;
+  // The flags that the edit was planned with. Later versions keep them.
+  EditorSettings settings = {};  // NOLINT(readability-redundant-member-init): may be left out.
 };
 
 // What result.json says, as far as resuming needs it.
@@ -31,6 +33,7 @@ struct EditResult {
   std::string status;
   int version = 0;
   bool rendered = false;
+  bool preview = false;
 };
 
 // The files of one edit; docs/edits.md gives their formats. Every write is atomic.
@@ -42,6 +45,7 @@ class EditFolder {
   std::filesystem::path timeline() const { return path_ / "timeline.json"; }
   std::filesystem::path video() const { return path_ / "video.mp4"; }
   std::filesystem::path captions() const { return path_ / "video.srt"; }
+  std::filesystem::path cover() const { return path_ / "cover.jpg"; }
 
   // Whether the folder has a history.
   bool Exists() const { return LastNumber() > 0; }
@@ -61,7 +65,7 @@ class EditFolder {
 
   // Empty if it is missing or unreadable.
   EditResult ReadResult() const;
-  void WriteResult(const EditVersion& version, bool rendered) const;
+  void WriteResult(const EditVersion& version, bool rendered, bool preview = false) const;
   void WriteFailure(const std::string& instruction, const std::string& reason,
                     double cost_usd = 0) const;
 

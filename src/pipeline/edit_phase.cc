@@ -29,6 +29,8 @@ EditUnit EditPhase::UnitFor(int index) const {
   unit.set_replan(spec_.replan);
   unit.set_may_plan(spec_.stages.contains(kPlanStage));
   unit.set_will_render(spec_.stages.contains(kRenderStage));
+  unit.mutable_editor()->insert(spec_.editor.begin(), spec_.editor.end());
+  unit.set_preview(spec_.preview);
   *unit.mutable_method() = spec_.method;
   *unit.mutable_toolkit() = spec_.toolkit;
   return unit;

@@ -7,18 +7,13 @@
 #include "agents/archive_aids.h"
 #include "agents/planner.h"
 #include "agents/thinker.h"
-#include "archive/archive.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/hash.h"
 #include "memory/archive_corpus.h"
 #include "pipeline/edit_folder.h"
 #include "pipeline/edit_reasoner.h"
-#include "render/captions.h"
-#include "render/schedule.h"
-#include "render/video.h"
+#include "pipeline/render_unit.h"
 #include "schema/unit.pb.h"
-#include "subtitles/srt.h"
 #include "text/utf8.h"
 
 namespace cineloom {
@@ -83,6 +78,15 @@ bool SameRequest(const EditVersion& a, const EditVersion& b) {
   return a.instruction == b.instruction && a.sources == b.sources;
 }
 
+// A setting that is left out is no change: it is in the timeline already.
+std::optional<std::string> ChangedSetting(const EditVersion& last, const EditVersion& wanted) {
+  for (const auto& [name, value] : wanted.settings) {
+    const auto found = last.settings.find(name);
+    if (found == last.settings.end() || found->second != value) return name;
+  }
+  return std::nullopt;
+}
+
 // `wanted` is the version that planning would start from now.
 bool NeedsPlan(const EditFolder& folder, const std::optional<EditVersion>& last,
                const EditVersion& wanted, bool finished) {
@@ -92,9 +96,14 @@ bool NeedsPlan(const EditFolder& folder, const std::optional<EditVersion>& last,
   }
   if (last->plan.refusal || !(finished || last->author == kUser)) {
     return !SameRequest(*last, wanted) || last->author != wanted.author ||
-           last->corpus != wanted.corpus;
+           last->corpus != wanted.corpus || ChangedSetting(*last, wanted);
   }
-  if (SameRequest(*last, wanted)) return false;
+  if (SameRequest(*last, wanted)) {
+    const std::optional<std::string> changed = ChangedSetting(*last, wanted);
+    if (!changed) return false;
+    Fail(fmt::format("{} was not made with this --{}; use another id, or --replan to replace it",
+                     Printable(folder.path()), *changed));
+  }
   Fail(fmt::format("{} holds the edit for {}; use another id, or --replan to replace it",
                    Printable(folder.path()), QuoteValue(last->instruction)));
 }
@@ -104,8 +113,9 @@ bool NeedsPlan(const EditFolder& folder, const std::optional<EditVersion>& last,
 Outcome BringUpToDate(const EditUnit& unit, const EditVersion& version, const EditResult& result) {
   const EditFolder folder(unit.folder());
   const bool current = result.version == version.number && !unit.replan();
-  const bool has_video =
-      current && result.rendered && FileExists(folder.video()) && FileExists(folder.captions());
+  const bool outgrown = result.preview && unit.will_render() && !unit.preview();
+  const bool has_video = current && result.rendered && !outgrown && FileExists(folder.video()) &&
+                         FileExists(folder.captions());
   const bool kept = current && result.rendered == has_video;
   if (!kept) folder.RemoveResult();
   if (version.plan.refusal) {
@@ -123,23 +133,6 @@ Outcome BringUpToDate(const EditUnit& unit, const EditVersion& version, const Ed
     folder.WriteResult(version, /*rendered=*/false);
   }
   return Describe(version, kept, has_video);
-}
-
-Memory ReadSource(const fs::path& archive, const std::string& fingerprint) {
-  Memory memory = ArchiveReader(archive).ReadAllBut({Memory::kCuesFieldNumber});
-  CheckMemory(memory, archive);
-  const fs::path film = memory.film().path();
-  if (memory.film().fingerprint() != fingerprint) {
-    Fail(Printable(archive) + " is now of another film than the edit was planned on; use --replan");
-  }
-  if (!FileExists(film)) {
-    Fail(fmt::format(
-        "cannot find {}; if it has moved, analyse it in its new place, which decodes nothing again",
-        Printable(film)));
-  }
-  if (FingerprintFile(film) != fingerprint)
-    Fail(Printable(film) + " has changed since it was analysed; analyse it again");
-  return memory;
 }
 
 }  // namespace
@@ -172,6 +165,7 @@ Outcome EditUnits::RunPlan(const EditUnit& unit, const Purse& purse) {
                        thinker->Version(),
                        archives.key,
                        {}};
+    wanted.settings = {unit.editor().begin(), unit.editor().end()};
     if (unit.estimate()) {
       if (unit.replan() || NeedsPlan(folder, folder.LastVersion(), wanted, finished))
         MakePlan(*archives.catalogue, instruction, *thinker);
@@ -184,11 +178,12 @@ Outcome EditUnits::RunPlan(const EditUnit& unit, const Purse& purse) {
     const bool needs_plan = unit.replan() || NeedsPlan(folder, last, wanted, finished);
     if (last && !needs_plan) return BringUpToDate(unit, *last, result);
     if (!unit.may_plan()) Fail("it needs the stage plan, which this job leaves out");
-    wanted.plan = MakePlan(*archives.catalogue, instruction, *thinker);
+    wanted.plan = MakePlan(*archives.catalogue, instruction, *thinker, wanted.settings);
     wanted.cost_usd = reasoner.Dollars();
     reasoner.MergeKeptReplies();
     const bool unchanged = last && SameRequest(*last, wanted) && last->author == wanted.author &&
-                           last->corpus == wanted.corpus;
+                           last->corpus == wanted.corpus && last->settings == wanted.settings &&
+                           last->plan.timeline.dressing == wanted.plan.timeline.dressing;
     if (unchanged) return BringUpToDate(unit, *last, result);
     folder.Append(wanted);
     return BringUpToDate(unit, wanted, {});
@@ -200,18 +195,8 @@ Outcome EditUnits::RunRender(const EditUnit& unit, const Checkpoint& checkpoint)
     const EditFolder folder(unit.folder());
     const std::optional<EditVersion> version = folder.LastVersion();
     if (!version) Fail(Printable(folder.path()) + " has lost its history; run the command again");
-    const Timeline& timeline = version->plan.timeline;
-    Sources sources;
-    for (const Clip& clip : timeline.clips) {
-      if (sources.contains(clip.film)) continue;
-      sources[clip.film] =
-          ReadSource(ArchivePath(unit.archives(), clip.film), timeline.fingerprints.at(clip.film));
-    }
-    const Schedule schedule = MakeSchedule(timeline, sources);
-    RenderVideo(schedule, folder.video(), checkpoint);
-    PublishFile(folder.captions(), FormatSrt(CaptionsFor(schedule)));
-    folder.WriteResult(*version, /*rendered=*/true);
-    return Describe(*version, /*kept=*/false, /*rendered=*/true);
+    return Describe(RenderEdit(folder, *version, unit.archives(), unit.preview(), checkpoint),
+                    /*kept=*/false, /*rendered=*/true);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -31,6 +32,9 @@ struct JobSpec {
   // The stages that may run.
   std::set<std::string, std::less<>> stages;
   bool replan = false;
+  // The editor's settings, by name.
+  std::map<std::string, std::string> editor;
+  bool preview = false;
   StudyRequest study;
   Method method;
   // Which repeat of an experiment this is, from 0. It changes the models' seeds.

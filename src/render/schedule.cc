@@ -56,6 +56,26 @@ Canvas ChooseCanvas(const std::vector<PlacedClip>& clips) {
   return {std::max(width / 2 * 2, 2), std::max(height / 2 * 2, 2), Canvas::Use::kVideo, mixed};
 }
 
+int EvenSide(double length) {
+  return std::clamp(2 * static_cast<int>(std::lround(length / 2)), 2, kLongestVideoSide);
+}
+
+Canvas Resize(Canvas canvas, const VideoFormat& format, bool draft) {
+  const double aspect = static_cast<double>(canvas.width) / canvas.height;
+  if (format.width > 0 || format.height > 0) {
+    canvas.width = format.width > 0 ? format.width : EvenSide(format.height * aspect);
+    canvas.height = format.height > 0 ? format.height : EvenSide(format.width / aspect);
+    if (std::abs(aspect * canvas.height / canvas.width - 1) > 0.02) canvas.crop_bars = true;
+  }
+  constexpr double kDraftSide = 640;
+  const double scale = kDraftSide / std::max(canvas.width, canvas.height);
+  if (draft && scale < 1) {
+    canvas.width = EvenSide(canvas.width * scale);
+    canvas.height = EvenSide(canvas.height * scale);
+  }
+  return canvas;
+}
+
 PlacedClip Locate(const Clip& clip, const Memory& source) {
   PlacedClip placed{&source};
   placed.start_ticks = clip.start.In(placed.Tick());
@@ -71,7 +91,7 @@ PlacedClip Locate(const Clip& clip, const Memory& source) {
   return placed;
 }
 
-void CountFrames(Schedule& schedule) {
+void CountFrames(Schedule& schedule, int64_t lead_frames) {
   const double rate = schedule.rate.ToDouble();
   // In frames: what rounding has added to the video, and to the current unbroken run of sound.
   double excess = 0;
@@ -83,7 +103,7 @@ void CountFrames(Schedule& schedule) {
                      last->end_ticks == clip.start_ticks &&
                      std::abs(run_excess) <= kMostDriftSeconds * rate;
     if (!clip.continues) run_excess = 0;
-    clip.first_frame = last == nullptr ? 0 : last->first_frame + last->frames;
+    clip.first_frame = last == nullptr ? lead_frames : last->EndFrame();
 
     const double exact = Time{clip.end_ticks - clip.start_ticks, clip.Tick()}.Seconds() * rate;
     // Containers round times, so a clip of whole frames can seem a little off. It keeps them all.
@@ -96,15 +116,36 @@ void CountFrames(Schedule& schedule) {
   }
 }
 
+// A transition takes at most half of each clip, so that no two meet.
+void PlaceTransitions(const Timeline& timeline, Schedule& schedule) {
+  for (size_t i = 1; i < schedule.clips.size(); ++i) {
+    const Transition& transition = timeline.clips[i].transition;
+    if (transition.style == Transition::Style::kCut) continue;
+    PlacedClip& clip = schedule.clips[i];
+    clip.reach = std::min({(schedule.FramesIn(transition.length) + 1) / 2, clip.frames / 2,
+                           schedule.clips[i - 1].frames / 2});
+    if (clip.reach > 0) clip.style = transition.style;
+    if (clip.style == Transition::Style::kFade) clip.continues = false;
+  }
+}
+
 }  // namespace
 
-Schedule MakeSchedule(const Timeline& timeline, const Sources& sources) {
+int64_t Schedule::TicksAt(const PlacedClip& clip, int64_t frame) const {
+  // The middle of a frame is safe from rounded timestamps, and centres any error of rate.
+  const Time middle{2 * (frame - clip.first_frame) + 1, {rate.den, 2 * rate.num}};
+  return clip.start_ticks + middle.In(clip.Tick(), Rounding::kDown);
+}
+
+Schedule MakeSchedule(const Timeline& timeline, const Sources& sources, bool draft) {
+  const VideoFormat& format = timeline.dressing.output;
   Schedule schedule;
   for (const Clip& clip : timeline.clips)
     schedule.clips.push_back(Locate(clip, sources.at(clip.film)));
-  schedule.rate = ChooseRate(schedule.clips);
-  schedule.canvas = ChooseCanvas(schedule.clips);
-  CountFrames(schedule);
+  schedule.rate = format.rate.value_or(ChooseRate(schedule.clips));
+  schedule.canvas = Resize(ChooseCanvas(schedule.clips), format, draft);
+  CountFrames(schedule, schedule.FramesIn(timeline.Lead()));
+  PlaceTransitions(timeline, schedule);
   return schedule;
 }
 

@@ -1,130 +1,116 @@
 #include "render/video.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <optional>
-#include <vector>
 
-#include "base/error.h"
-#include "base/files.h"
-#include "media/audio_reader.h"
-#include "media/deinterlacer.h"
 #include "media/mp4_writer.h"
-#include "render/schedule.h"
+#include "media/still_encoder.h"
+#include "render/captions.h"
+#include "render/check.h"
+#include "render/cover.h"
+#include "render/picture_track.h"
+#include "render/sound_track.h"
+#include "render/text_track.h"
+#include "subtitles/srt.h"
 
 namespace cineloom {
 namespace {
 
-// Long enough to take the click out of a join, and too short to hear.
-constexpr int64_t kFadeSamples = kSampleRate * 5 / 1000;
+constexpr int kDraftCrf = 28;
+// The share of the work that comes before the check.
+constexpr double kWritingShare = 0.9;
+// The cover's card dissolves into the first clip.
+constexpr Time kCardDissolve{500, kMilliseconds};
 
-struct OpenFilm {
-  OpenFilm(const Memory& source, const Canvas& canvas)
-      : memory(source),
-        pictures(source.film(), source.media()),
-        sound(source.film(), source.media()),
-        fitter(source.film(), source.media(), canvas) {}
-
-  const Memory& memory;
-  VideoReader pictures;
-  AudioReader sound;
-  PictureFitter fitter;
-};
-
-// The picture that one clip shows at any moment, for moments that ascend.
-class ClipPictures {
+// The finished pictures of a video: the card, the clips and the texts, faded at the ends.
+class Compositor {
  public:
-  ClipPictures(OpenFilm& film, const PlacedClip& clip) : film_(film), pictures_(film.pictures) {
-    const auto& ticks = film.memory.frame_ticks();
-    const auto after = std::ranges::upper_bound(ticks, clip.start_ticks);
-    film.pictures.Seek(after == ticks.begin() ? 0 : *std::prev(after), clip.end_ticks);
-    next_ = pictures_.Next();
-    if (!next_) {
-      throw Error(ErrorKind::kBadInput,
-                  fmt::format("cannot decode {} at {}", Printable(film.memory.film().path()),
-                              FormatClock(Time{clip.start_ticks, clip.Tick()}.Seconds())));
-    }
+  Compositor(const Timeline& timeline, const Sources& sources, const Schedule& schedule)
+      : schedule_(schedule),
+        typesetter_(schedule.canvas, timeline.dressing.font),
+        cover_(timeline, sources, schedule),
+        card_frames_(schedule.clips.front().first_frame),
+        card_(card_frames_ > 0 ? cover_.Make(typesetter_) : nullptr),
+        clips_(schedule),
+        texts_(timeline, schedule, typesetter_),
+        fade_in_(std::min(schedule.FramesIn(timeline.dressing.fade_in), schedule.Frames() / 2)),
+        fade_out_(std::min(schedule.FramesIn(timeline.dressing.fade_out), schedule.Frames() / 2)) {}
+
+  // Frames must ascend.
+  FramePtr At(int64_t frame) {
+    FramePtr picture = frame < card_frames_ ? CardAt(frame) : clips_.At(frame);
+    cover_.Watch(*picture, frame);
+    texts_.PaintOn(*picture, frame);
+    DimPicture(*picture, std::min(ShareOfFrames(frame, fade_in_),
+                                  ShareOfFrames(schedule_.Frames() - 1 - frame, fade_out_)));
+    return picture;
   }
 
-  AVFrame& At(int64_t ticks) {
-    std::optional<Picture> newest;
-    while (next_ && (next_->ticks <= ticks || (!shown_ && !newest))) {
-      newest = std::exchange(next_, pictures_.Next());
-    }
-    if (newest) shown_ = film_.fitter.Fit(*newest);
-    return *shown_;
+  // After the last frame.
+  void Finish(Rendered& rendered) {
+    rendered.cover_jpeg = JpegOfVideoPicture(*cover_.Make(typesetter_));
+    rendered.warnings = typesetter_.Warnings();
   }
 
  private:
-  OpenFilm& film_;
-  Deinterlacer pictures_;
-  std::optional<Picture> next_;
-  FramePtr shown_;
-};
-
-// One clip's sound, `samples` long. It fades at a join, and never reaches past the clip's end.
-class ClipSound {
- public:
-  ClipSound(AudioReader& reader, const PlacedClip& clip, int64_t samples, bool runs_on)
-      : reader_(reader),
-        fade_in_(!clip.continues),
-        end_(runs_on ? INT64_MAX
-                     : std::min(samples, Time{clip.end_ticks - clip.start_ticks, clip.Tick()}.In(
-                                             kSampleTime))) {
-    if (!clip.continues) reader.Seek(clip.start_ticks);
+  static double ShareOfFrames(int64_t part, int64_t whole) {
+    return part >= whole ? 1 : static_cast<double>(part) / static_cast<double>(whole);
   }
 
-  // Valid until the next call.
-  std::span<const float> Next(int64_t count) {
-    samples_.resize(count * kChannels);
-    reader_.Read(samples_);
-    for (int64_t i = 0; i < count; ++i, ++position_) {
-      const int64_t from_edge = std::min(fade_in_ ? position_ : kFadeSamples, end_ - 1 - position_);
-      if (from_edge >= kFadeSamples) continue;
-      const float gain = static_cast<float>(std::max<int64_t>(from_edge, 0)) / kFadeSamples;
-      for (float& sample : std::span(samples_).subspan(i * kChannels, kChannels)) sample *= gain;
-    }
-    return samples_;
+  FramePtr CardAt(int64_t frame) {
+    FramePtr picture = SharePicture(*card_);
+    const double left = ShareOfFrames(
+        card_frames_ - frame, std::min(schedule_.FramesIn(kCardDissolve), card_frames_ / 4));
+    if (left < 1) DissolvePicture(*picture, *clips_.At(frame), 1 - left);
+    return picture;
   }
 
- private:
-  AudioReader& reader_;
-  bool fade_in_;
-  int64_t end_;
-  int64_t position_ = 0;
-  std::vector<float> samples_;
+  const Schedule& schedule_;
+  Typesetter typesetter_;
+  CoverMaker cover_;
+  int64_t card_frames_;
+  FramePtr card_;
+  PictureTrack clips_;
+  TextTrack texts_;
+  int64_t fade_in_;
+  int64_t fade_out_;
 };
 
 }  // namespace
 
-void RenderVideo(const Schedule& schedule, const std::filesystem::path& path,
-                 const Checkpoint& checkpoint) {
-  Mp4Writer writer(path, schedule.canvas.width, schedule.canvas.height, schedule.rate);
-  // Sound is measured out by the frames, so it cannot drift from them.
-  const auto sample_at = [&](int64_t frame) { return schedule.At(frame).In(kSampleTime); };
-  const Rational half_frame{schedule.rate.den, 2 * schedule.rate.num};
-  std::unique_ptr<OpenFilm> film;
-  for (size_t index = 0; index < schedule.clips.size(); ++index) {
-    const PlacedClip& clip = schedule.clips[index];
-    if (!film || &film->memory != clip.source)
-      film = std::make_unique<OpenFilm>(*clip.source, schedule.canvas);
-    const bool runs_on = index + 1 < schedule.clips.size() && schedule.clips[index + 1].continues;
-    ClipPictures pictures(*film, clip);
-    ClipSound sound(film->sound, clip,
-                    sample_at(clip.first_frame + clip.frames) - sample_at(clip.first_frame),
-                    runs_on);
-    for (int64_t i = 0; i < clip.frames; ++i) {
-      const int64_t frame = clip.first_frame + i;
-      checkpoint(static_cast<double>(frame) / static_cast<double>(schedule.Frames()));
-      // The middle of a frame is safe from rounded timestamps, and centres any error of rate.
-      const int64_t ticks =
-          clip.start_ticks + Time{2 * i + 1, half_frame}.In(clip.Tick(), Rounding::kDown);
-      writer.AddPicture(pictures.At(ticks), /*key=*/i == 0);
-      writer.AddSound(sound.Next(sample_at(frame + 1) - sample_at(frame)));
+Rendered RenderVideo(const Timeline& timeline, const Sources& sources, bool draft,
+                     const std::filesystem::path& path, const Checkpoint& checkpoint) {
+  const Schedule schedule = MakeSchedule(timeline, sources, draft);
+  const int crf = timeline.dressing.output.crf;
+  const VideoEncoding encoding{schedule.canvas.width, schedule.canvas.height, schedule.rate,
+                               draft ? std::max(crf, kDraftCrf) : crf, draft};
+  Rendered rendered;
+  const auto write = [&](const std::filesystem::path& pending) {
+    SoundTrack sound(schedule, timeline.dressing, checkpoint);
+    Compositor pictures(timeline, sources, schedule);
+    Mp4Writer writer(pending, path, encoding);
+    VideoTrace meant;
+    const auto sample_at = [&](int64_t frame) { return schedule.At(frame).In(kSampleTime); };
+    for (int64_t frame = 0; frame < schedule.Frames(); ++frame) {
+      checkpoint(kWritingShare * static_cast<double>(frame) /
+                 static_cast<double>(schedule.Frames()));
+      const FramePtr picture = pictures.At(frame);
+      const std::span<const float> samples = sound.Next(sample_at(frame + 1) - sample_at(frame));
+      meant.AddPicture(*picture);
+      meant.AddSound(samples);
+      writer.AddPicture(*picture, /*key=*/std::ranges::binary_search(schedule.clips, frame, {},
+                                                                     &PlacedClip::first_frame));
+      writer.AddSound(samples);
     }
-  }
-  writer.Finish();
+    writer.Finish();
+    pictures.Finish(rendered);
+    return meant;
+  };
+  const std::optional<std::string> fault =
+      PublishChecked(path, schedule.rate, write,
+                     [&](double share) { checkpoint(std::lerp(kWritingShare, 1.0, share)); });
+  if (fault) rendered.warnings.push_back("the video was made twice, as the first time " + *fault);
+  rendered.srt = FormatSrt(CaptionsFor(schedule));
+  return rendered;
 }
 
 }  // namespace cineloom

@@ -55,7 +55,7 @@ struct Cover {
   std::optional<std::string> title = {};
   // Whether the video opens with it, and for how long. The clips start that much later.
   bool opens = false;
-  Time length = {2500, kMilliseconds};
+  Time length = {3000, kMilliseconds};
 
   bool operator==(const Cover&) const = default;
 };
@@ -90,17 +90,20 @@ struct VideoFormat {
   bool operator==(const VideoFormat&) const = default;
 };
 
+inline constexpr Time kTitleLength{3500, kMilliseconds};
+
 struct Dressing {
   // video.srt is written either way.
   enum class Subtitles { kFile, kBurnt };
 
-  // Shown over the first seconds of footage, unless the cover's card has just shown it.
   std::string title = {};
   // From and to black and silence.
   Time fade_in = kNoTime;
   Time fade_out = kNoTime;
   Cover cover = {};
   std::optional<Music> music = {};
+  // Leaves out the films' own sound.
+  bool mute = false;
   Subtitles subtitles = Subtitles::kFile;
   // An absolute path; empty for the fonts that come with Cineloom.
   std::string font = {};
@@ -108,6 +111,10 @@ struct Dressing {
   std::optional<double> loudness_lufs = -23.0;
   VideoFormat output = {};
 
+  // For kTitleLength, unless the cover's card has just shown it.
+  bool ShowsTitleOverFootage() const {
+    return !title.empty() && !(cover.opens && cover.title.value_or(title) == title);
+  }
   bool operator==(const Dressing&) const = default;
 };
 // NOLINTEND(readability-redundant-member-init)

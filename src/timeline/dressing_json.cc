@@ -82,7 +82,8 @@ class DressingFields {
     std::string name(names[static_cast<size_t>(field)]);
     Text(key, name);
     const auto found = std::ranges::find(names, name);
-    if (found == names.end()) FailField(key, fmt::format("one of {}", fmt::join(names, ", ")), name);
+    if (found == names.end())
+      FailField(key, fmt::format("one of {}", fmt::join(names, ", ")), name);
     field = static_cast<Enum>(found - names.begin());
   }
 
@@ -213,25 +214,26 @@ Json DressingToJson(const Dressing& dressing) {
              {"bpm", piece->bpm},
              {"beat_offset", TimeToJson(piece->beat_offset)}};
   }
-  return {{"title", dressing.title},
-          {"fade_in", TimeToJson(dressing.fade_in)},
-          {"fade_out", TimeToJson(dressing.fade_out)},
-          {"cover",
-           {{"film", TextOrNull(cover.film)},
-            {"time", cover.film.empty() ? Json() : TimeToJson(cover.time)},
-            {"title", cover.title ? Json(*cover.title) : Json()},
-            {"opens", cover.opens},
-            {"length", TimeToJson(cover.length)}}},
-          {"music", music},
-          {"subtitles", kSubtitlesNames[static_cast<size_t>(dressing.subtitles)]},
-          {"font", TextOrNull(dressing.font)},
-          {"loudness_lufs", dressing.loudness_lufs ? Json(*dressing.loudness_lufs) : Json()},
-          {"output",
-           {{"width", output.width},
-            {"height", output.height},
-            {"rate",
-             output.rate ? Json{{"num", output.rate->num}, {"den", output.rate->den}} : Json()},
-            {"crf", output.crf}}}};
+  return {
+      {"title", dressing.title},
+      {"fade_in", TimeToJson(dressing.fade_in)},
+      {"fade_out", TimeToJson(dressing.fade_out)},
+      {"cover",
+       {{"film", TextOrNull(cover.film)},
+        {"time", cover.film.empty() ? Json() : TimeToJson(cover.time)},
+        {"title", cover.title ? Json(*cover.title) : Json()},
+        {"opens", cover.opens},
+        {"length", TimeToJson(cover.length)}}},
+      {"music", music},
+      {"mute", dressing.mute},
+      {"subtitles", kSubtitlesNames[static_cast<size_t>(dressing.subtitles)]},
+      {"font", TextOrNull(dressing.font)},
+      {"loudness_lufs", dressing.loudness_lufs ? Json(*dressing.loudness_lufs) : Json()},
+      {"output",
+       {{"width", output.width},
+        {"height", output.height},
+        {"rate", output.rate ? Json{{"num", output.rate->num}, {"den", output.rate->den}} : Json()},
+        {"crf", output.crf}}}};
 }
 
 Dressing DressingFromJson(const Json& json) {
@@ -242,6 +244,7 @@ Dressing DressingFromJson(const Json& json) {
   fields.Length("fade_out", kLongestEffectSeconds, dressing.fade_out);
   if (const Json* cover = fields.Find("cover")) dressing.cover = CoverFromJson(*cover);
   if (const Json* music = fields.Find("music")) dressing.music = MusicFromJson(*music);
+  fields.Flag("mute", dressing.mute);
   fields.OneOf("subtitles", kSubtitlesNames, dressing.subtitles);
   fields.Text("font", dressing.font);
   if (fields.Find("loudness_lufs") != nullptr) {

@@ -29,6 +29,7 @@ def film(tmp_path, archives):
 def test_a_compiled_edit_has_its_files_and_evidence(archives, edits):
     edit = compile_edit(archives, "The lantern, then the tide", edits)
     assert files_in(edit) == [
+        "cover.jpg",
         "history/0001.json",
         "result.json",
         "timeline.json",

@@ -12,6 +12,8 @@ from footage import (
 )
 from program import analyze, cineloom, compile_edit, read_json
 
+AS_THEY_ARE = ("--loudness", "off")
+
 
 @pytest.mark.parametrize(
     ("name", "rate", "options"),
@@ -38,14 +40,14 @@ def test_joins_do_not_click(plain, tmp_path, archives, edits):
     film = tmp_path / "hum.mov"
     ffmpeg("-i", plain, "-f", "lavfi", "-i", hum, "-map", "0:v", "-map", 1, "-c:v", "copy", film)
     analyze(film, archives)
-    heard = sound_of(compile_edit(archives, "shots 2, 1, 3", edits) / "video.mp4")[0]
+    heard = sound_of(compile_edit(archives, "shots 2, 1, 3", edits, *AS_THEY_ARE) / "video.mp4")[0]
     assert np.abs(heard).max() > 0.45
     assert np.abs(np.diff(heard)).max() < 0.03
 
 
 def test_neighbouring_shots_keep_their_sound_unbroken(plain, archives, edits):
     analyze(plain, archives)
-    heard = sound_of(compile_edit(archives, "shots 1, 2", edits) / "video.mp4")[0]
+    heard = sound_of(compile_edit(archives, "shots 1, 2", edits, *AS_THEY_ARE) / "video.mp4")[0]
     join = slice(2 * SAMPLE_RATE - 200, 2 * SAMPLE_RATE + 200)
     assert np.abs(heard[join] - noise(1, 6)[join]).max() < 0.03
 

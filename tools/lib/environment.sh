@@ -78,6 +78,8 @@ environment() {
 activate() {
   CINELOOM_ENV=$(environment build) || exit
   export CINELOOM_ENV PATH=$CINELOOM_ENV/bin:$PATH
+  CINELOOM_FONTS=$(environment fonts) || exit
+  export CINELOOM_FONTS
   # Where tools/setup puts its build of whisper.cpp, and CMake looks for it.
   CINELOOM_WHISPER=$CINELOOM_HOME/envs/whisper-$(
     cat "$ROOT"/{environments/build.lock,tools/lib/whisper.sh} | sha256sum | head -c 12
