@@ -82,10 +82,10 @@ class Renders:
 
 def bench_render(film: Path, scratch: Path, rounds: int) -> bool:
     renders = Renders(film, scratch)
-    instruction = "shots " + ", ".join(map(str, range(min(renders.shots, 24), 0, -2)))
+    instruction = "shots " + ", ".join(map(str, range(min(renders.shots, 24), 0, -3)))
     with one_core():
         pinned = [(renders.compile(instruction), renders.ffmpeg()) for _ in range(rounds)]
-    free = [(renders.compile(instruction), renders.ffmpeg()) for _ in range(rounds)]
+    free = [(renders.compile(instruction), renders.ffmpeg())]
     result = renders.result()
     heading(f"render from {film.name}: {len(result['clips'])} clips, {result['duration']:.0f} s")
 

@@ -142,6 +142,7 @@ constexpr auto kEditorSettings = std::to_array<EditorSetting>({
      [](SettingValue value, EditorWishes& to) { to.music.source = value; }},
     {"music-mood", "WORDS", "the mood or tags to choose it by",
      [](SettingValue value, EditorWishes& to) {
+       to.music.wanted = to.music.wanted.value_or(true);
        to.music.words.clear();
        for (const std::string_view word : Split(value, ',')) to.music.words.emplace_back(word);
      }},

@@ -59,7 +59,7 @@ std::string FirstSentenceOf(const std::string& text) {
   return latin == std::string::npos ? text : text.substr(0, latin + 1);
 }
 
-// What a language model wrote of the passage's scene, or else the note on most of its picture.
+// What a language model wrote of the passage's scene, or else the note on how it opens.
 std::string PassageSummary(const Passage& passage) {
   const FilmIndex& film = *passage.film;
   const int64_t middle = std::midpoint(passage.focus.start, passage.focus.end);
@@ -69,10 +69,13 @@ std::string PassageSummary(const Passage& passage) {
       return FirstSentenceOf(Spell(film.memory(), event.summary()));
     }
   }
+  constexpr double kOpeningSeconds = 5;
+  const Span opening =
+      passage.span.Within({passage.span.start, passage.span.start + film.Ticks(kOpeningSeconds)});
   std::string_view best;
   int64_t most = 0;
   for (const FilmIndex::Entry& entry : film.entries()) {
-    const int64_t overlap = entry.span.Overlap(passage.span);
+    const int64_t overlap = entry.span.Overlap(opening);
     if (entry.kind != FilmIndex::Entry::Kind::kDescription || overlap <= most) continue;
     best = entry.text;
     most = overlap;

@@ -181,8 +181,9 @@ MusicStudy StudyMusic(const std::filesystem::path& path) {
   constexpr double kLeastBeatContrast = 2.5;
   SoundFile file(path);
   Onsets onsets = FindOnsets(file);
-  if (onsets.first_audible < 0) {
-    throw Error(ErrorKind::kBadInput, "cannot play " + Printable(path) + ": it holds only silence");
+  if (onsets.first_audible < 0 || std::ssize(onsets.rises) - onsets.first_audible < kStepsPerSecond / 4) {
+    throw Error(ErrorKind::kBadInput,
+                "cannot play " + Printable(path) + ": it is silent, or over in a moment");
   }
   std::vector<float>& rises = onsets.rises;
   rises.erase(rises.begin(), rises.begin() + onsets.first_audible);

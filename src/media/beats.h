@@ -16,7 +16,7 @@ struct MusicStudy {
   double energy = 0;
 };
 
-// Throws Error(kBadInput) for a file that cannot be played, or that holds only silence.
+// Throws Error(kBadInput) for a file that cannot be played, or that holds next to no sound.
 MusicStudy StudyMusic(const std::filesystem::path& path);
 
 }  // namespace cineloom

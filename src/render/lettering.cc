@@ -110,7 +110,7 @@ void BlurLine(uint8_t* values, int count, ptrdiff_t step, int radius) {
 }
 
 Stencil ShadowOf(Stencil stencil, double size) {
-  const int radius = std::max(1, static_cast<int>(std::lround(size / 14)));
+  const int radius = std::max(1, static_cast<int>(std::lround(size / 11)));
   for (int pass = 0; pass < 2; ++pass) {
     for (ptrdiff_t y = 0; y < stencil.height; ++y) {
       BlurLine(&stencil.cover[y * stencil.width], stencil.width, 1, radius);
@@ -126,7 +126,7 @@ Stencil ShadowOf(Stencil stencil, double size) {
 }  // namespace
 
 void Lettering::PaintOn(AVFrame& frame, double opacity) const {
-  PaintStencil(frame, shadow, kBlackLuma, 0.7 * opacity);
+  PaintStencil(frame, shadow, kBlackLuma, 0.8 * opacity);
   PaintStencil(frame, ink, kWhiteLuma, opacity);
 }
 
@@ -146,7 +146,7 @@ Lettering Typesetter::Set(std::string_view text, const TextStyle& style) {
   std::vector<std::u16string> lines = WrapEvenly(chunks, safe_width / size);
   if (height_of(lines.size()) > safe_height) {
     lines.resize(static_cast<size_t>(safe_height / height_of(1)));
-    overlong_.push_back(QuoteValue(text));
+    overlong_.insert(QuoteValue(text));
   }
 
   const int border = static_cast<int>(size / 4) + 2;

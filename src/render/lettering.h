@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,7 +44,7 @@ class Typesetter {
   Canvas canvas_;
   std::filesystem::path font_;
   std::optional<Typefaces> typefaces_;
-  std::vector<std::string> overlong_;
+  std::set<std::string> overlong_;
 };
 
 }  // namespace cineloom

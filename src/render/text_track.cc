@@ -9,10 +9,10 @@ namespace cineloom {
 namespace {
 
 // They keep to different thirds of the picture, so that all can show at once.
-constexpr TextStyle kSummaryStyle{0.05, 0, 0.26};
+constexpr TextStyle kSummaryStyle{0.054, 0, 0.26};
 constexpr TextStyle kTitleStyle{0.11, 0.5, 0.46};
 constexpr TextStyle kChapterStyle{0.08, 0.5, 0.46};
-constexpr TextStyle kSubtitleStyle{0.052, 1, 0.26};
+constexpr TextStyle kSubtitleStyle{0.058, 1, 0.26};
 
 constexpr Time kTextFade{350, kMilliseconds};
 
