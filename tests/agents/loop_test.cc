@@ -298,7 +298,8 @@ TEST_F(LoopTest, APaceIsMendedAndWhatCannotBeIsAWarning) {
   thinker.brief.rhythm.transitions = {"dissolve"};
   thinker.brief.rhythm.bpm = 90;
   EXPECT_EQ(Run({"40-50", "60-70"}), "40-42 60-62");
-  EXPECT_THAT(plan.warnings, ElementsAre(HasSubstr("joins by dissolve"), HasSubstr("no music")));
+  EXPECT_EQ(plan.timeline.clips[1].transition.style, Transition::Style::kDissolve);
+  EXPECT_THAT(plan.warnings, ElementsAre(HasSubstr("no music")));
 
   thinker.brief.length.min = 20;
   EXPECT_EQ(Run(), "40-50 60-70");
