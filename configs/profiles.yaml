@@ -25,7 +25,7 @@ roles:
   text_recognition: {needs: [text_detection], ocr: true, without: burnt-in subtitles are not read}
   shot_detection: {without: cuts are found without a network}
   text_embedding: {search: true, alike: true, without: search goes by keywords and not by meaning, planning: planning goes by keywords and not by meaning}
-  reranking: {analyses: false, planning: the planner's evidence is not reranked}
+  entailment: {analyses: false, planning: fewer impossible instructions are refused}
   picture_embedding: {needs: [picture_query], search: true, without: search does not look at the pictures}
   picture_query: {needs: [picture_embedding], search: true, analyses: false, without: search does not look at the pictures}
   chat: {analyses: false, optional: true}
@@ -52,7 +52,7 @@ profiles:
       body_recognition: [youtu, retail-0277]
       scenery: [dinov2-small, dinov2-small-export]
       text_embedding: [minilm-l12, minilm, minilm-export]
-      reranking: [mmarco-minilm]
+      entailment: [nli-minilm]
       picture_embedding: [siglip2, siglip2-export]
       picture_query: [siglip2-text, siglip2-text-export]
     if_present: [picture_embedding, picture_query]

@@ -260,20 +260,19 @@
   companion: {file: multilingual-minilm-export.spm, sha256: *minilm_pieces}
   use: *minilm
 
-- name: mmarco-minilm
-  role: reranking
+- name: nli-minilm
+  role: entailment
   licence: Apache-2.0
-  file: mmarco-minilm-l12.safetensors
-  hub: {repo: &mmarco_repo cross-encoder/mmarco-mMiniLMv2-L12-H384-v1, revision: &mmarco_revision 1427fd652930e4ba29e8149678df786c240d8825, file: model.safetensors}
-  sha256: 5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4
-  size: 470592698
-  # The same file as the embedder's, under the same name, so that a process loads it once.
+  file: nli-minilm-l6.safetensors
+  hub: {repo: &nli_repo cross-encoder/nli-MiniLM2-L6-H768, revision: &nli_revision b95119ce93d3e065de6214e38cd4a97b0f2f2c6d, file: model.safetensors}
+  sha256: ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35
+  size: 328499560
   companion:
-    file: multilingual-minilm.spm
-    hub: {repo: *mmarco_repo, revision: *mmarco_revision, file: sentencepiece.bpe.model}
-    sha256: *minilm_pieces
-    size: 5069051
-  use: {dimensions: 384, tokens: 256}
+    file: nli-minilm-tokenizer.json
+    hub: {repo: *nli_repo, revision: *nli_revision, file: tokenizer.json}
+    sha256: 82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6
+    size: 1356048
+  use: {dimensions: 768, tokens: 192}
 
 - name: siglip2
   role: picture_embedding

@@ -14,7 +14,7 @@ cineloom_layer(compute USES base LINKS hwy::hwy)
 # Highway has each file include itself, once for every instruction set.
 set_target_properties(cineloom_compute PROPERTIES UNITY_BUILD OFF)
 cineloom_layer(networks USES base schema compute LINKS onnxruntime::onnxruntime PkgConfig::fftw
-  PkgConfig::sentencepiece ICU::uc nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+  PkgConfig::sentencepiece ICU::uc ICU::i18n nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(subtitles USES base schema text)
 cineloom_layer(wikidata USES base text net subtitles LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(inputs USES base schema text subtitles

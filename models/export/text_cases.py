@@ -15,11 +15,22 @@ TEXTS = [
     "The rain went on all night. 雨下了一整夜。" * 100,
 ]
 
+PREMISES = [
+    *TEXTS,
+    "“She’s here,” he said. I'd've thought they'RE 'late', naïve cafe\u0301 ½ ٣ 1234567.",
+    " a\u00a0b \u3000c\t\td\r\n\r\n e\u2028f\x0b\x0bg\x85\x85h \x1c\u200b\ufeff\u00ad\0 i  ",
+    "<s>marks</s> <mask> <pad>",
+    "a" * 301 + " " * 40 + "=" * 333,
+    # Lone surrogates stand for bytes that are not UTF-8.
+    "caf\udce9 \udcff\udcc0\udc80 \udced\udca0\udc80 cut \udce4\udcb8",
+]
+
 PAIRS = [
-    *(("who stands on the bridge?", text) for text in TEXTS),
-    ("下了多久的雨", TEXTS[-1]),
-    (TEXTS[-1], TEXTS[0]),
-    (TEXTS[-1], TEXTS[0] * 40),
+    *((text, "Somebody is on a bridge.") for text in PREMISES),
+    (TEXTS[0], "Nobody is on the bridge."),
+    (TEXTS[0], "The woman waits for her brother."),
+    (TEXTS[-1], TEXTS[0] * 10),
+    (TEXTS[0], TEXTS[-1]),
     ("", ""),
 ]
 
@@ -30,5 +41,9 @@ def write_cases(file: Path, answer: Callable[[str], dict[str, object]]) -> None:
 
 
 def write_pair_cases(file: Path, answer: Callable[[str, str], dict[str, object]]) -> None:
-    cases = [{"query": query, "passage": text, **answer(query, text)} for query, text in PAIRS]
+    cases = []
+    for pair in PAIRS:
+        premise, hypothesis = (text.encode(errors="surrogateescape") for text in pair)
+        known = answer(premise.decode(errors="replace"), hypothesis.decode(errors="replace"))
+        cases.append({"premise": list(premise), "hypothesis": list(hypothesis), **known})
     file.write_text(json.dumps(cases, ensure_ascii=False), encoding="utf-8")

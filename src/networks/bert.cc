@@ -23,6 +23,7 @@ namespace cineloom {
 namespace {
 
 constexpr size_t kBertHeads = 12;
+constexpr int64_t kBertLabels = std::tuple_size_v<Bert::Logits>;
 
 // What the file does not say, and each family's configuration does.
 struct BertFamily {
@@ -52,8 +53,8 @@ struct BertLayer {
 
 struct BertClassifier {
   ByteMatrix dense;
-  std::vector<float> weights;
-  float bias;
+  std::vector<float> weights;  // A row for each label.
+  std::vector<float> bias;
 };
 
 void AddInto(std::span<float> sum, std::span<const float> values) {
@@ -87,8 +88,8 @@ class Bert::Weights {
       layers_.push_back(ReadLayer(name()));
     if (head == Head::kNone) return;
     classifier_ = {ReadLinear({"classifier.dense"}, width_, width_),
-                   file_.Read("classifier.out_proj.weight", {1, width_}),
-                   file_.Read("classifier.out_proj.bias", {1}).front()};
+                   file_.Read("classifier.out_proj.weight", {kBertLabels, width_}),
+                   file_.Read("classifier.out_proj.bias", {kBertLabels})};
   }
 
   std::vector<float> Encode(std::span<const std::vector<int>> texts) const {
@@ -117,14 +118,19 @@ class Bert::Weights {
     return states;
   }
 
-  float Classify(const std::vector<int>& text) const {
+  Logits Classify(const std::vector<int>& text) const {
     if (!classifier_) throw Error(ErrorKind::kSystem, model_.name() + " was loaded with no head");
     const BertClassifier& classifier = *classifier_;
     const std::vector<float> states = Encode({&text, 1});
     std::vector<float> pooled;
     classifier.dense.Apply(std::span(states).first(width_), pooled);
     for (float& value : pooled) value = std::tanh(value);
-    return Dot(pooled, classifier.weights) + classifier.bias;
+    Logits logits;
+    for (size_t i = 0; i < logits.size(); ++i) {
+      logits[i] = Dot(pooled, std::span(classifier.weights).subspan(i * width_, width_)) +
+                  classifier.bias[i];
+    }
+    return logits;
   }
 
  private:
@@ -220,6 +226,6 @@ std::vector<float> Bert::Encode(std::span<const std::vector<int>> texts) const {
   return weights_->Encode(texts);
 }
 
-float Bert::Classify(const std::vector<int>& text) const { return weights_->Classify(text); }
+Bert::Logits Bert::Classify(const std::vector<int>& text) const { return weights_->Classify(text); }
 
 }  // namespace cineloom

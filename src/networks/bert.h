@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -13,11 +14,13 @@ class Model;
 class Bert {
  public:
   enum class Head { kNone, kClassifier };
+  // A classifier has three labels.
+  using Logits = std::array<float, 3>;
 
   // Whether the model's file is of this kind, and not ONNX.
   static bool Runs(const Model& model);
 
-  // A process loads each file's layers once, and keeps them. The table of words, which is most of
+  // A process loads each file's layers once, and keeps them. The table of words, which is much of
   // the file, is read by the row. Throws Error(kUsage) if the file is not such a network.
   Bert(const Model& model, Head head);
 
@@ -25,8 +28,7 @@ class Bert {
   // its rows do not depend on the other texts.
   std::vector<float> Encode(std::span<const std::vector<int>> texts) const;
 
-  // The classifier's logit.
-  float Classify(const std::vector<int>& text) const;
+  Logits Classify(const std::vector<int>& text) const;
 
  private:
   class Weights;

@@ -8,7 +8,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <span>
 #include <string>
 
 #include "base/error.h"
@@ -48,16 +47,11 @@ constexpr int kStartMark = 0;
 constexpr int kEndMark = 2;
 constexpr int kUnknownMark = 3;
 
-void AppendRoberta(const Pieces& pieces, int opening, std::span<const int> text,
-                   std::vector<int>& ids) {
-  ids.push_back(opening);
-  for (const int id : text) ids.push_back(id == pieces.unk_id() ? kUnknownMark : id + 1);
-  ids.push_back(kEndMark);
-}
-
 std::vector<int> RobertaIds(const Pieces& pieces, std::string_view text, size_t limit) {
-  std::vector<int> ids;
-  AppendRoberta(pieces, kStartMark, FirstPieces(pieces, text, limit - 2), ids);
+  std::vector<int> ids{kStartMark};
+  for (const int id : FirstPieces(pieces, text, limit - 2))
+    ids.push_back(id == pieces.unk_id() ? kUnknownMark : id + 1);
+  ids.push_back(kEndMark);
   return ids;
 }
 
@@ -81,17 +75,6 @@ Tokenizer::Tokenizer(const Model& model) : pieces_(LoadPieces(model)), limit_(mo
 std::vector<int> Tokenizer::Ids(std::string_view text) const {
   // Of the two families, only SigLIP's vocabulary has a piece for padding.
   return (pieces_->pad_id() >= 0 ? SiglipIds : RobertaIds)(*pieces_, text, limit_);
-}
-
-std::vector<int> Tokenizer::PairIds(std::string_view first, std::string_view second) const {
-  const size_t room = limit_ - 4;
-  std::vector<int> one = FirstPieces(*pieces_, first, room);
-  std::vector<int> other = FirstPieces(*pieces_, second, room);
-  while (one.size() + other.size() > room) (one.size() > other.size() ? one : other).pop_back();
-  std::vector<int> ids;
-  AppendRoberta(*pieces_, kStartMark, one, ids);
-  AppendRoberta(*pieces_, kEndMark, other, ids);
-  return ids;
 }
 
 }  // namespace cineloom

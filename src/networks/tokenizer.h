@@ -21,9 +21,6 @@ class Tokenizer {
   // At most Model.tokens, with the marks and padding that the model expects.
   std::vector<int> Ids(std::string_view text) const;
 
-  // The same for two texts that XLM-RoBERTa reads together. The longer is cut first.
-  std::vector<int> PairIds(std::string_view first, std::string_view second) const;
-
  private:
   const sentencepiece::SentencePieceProcessor* pieces_;
   size_t limit_;

@@ -71,14 +71,14 @@ std::vector<std::string> DescribeToolkit(const Toolkit& toolkit) {
 void AddPlanningModels(JobSpec& spec) {
   if (!spec.stages.contains(kPlanStage)) return;
   const bool built_in = !spec.reasoner.servers().contains(kPlanStage);
-  const Toolkit chosen = ChoosePlanningToolkit(spec.weights, /*reranks=*/built_in);
+  const Toolkit chosen = ChoosePlanningToolkit(spec.weights, /*entails=*/built_in);
   if (const std::vector<std::string> names = ModelNamesIn(chosen); !names.empty())
     spec.notes.push_back(fmt::format("planning with {}", fmt::join(names, ", ")));
   for (const Lack& lack : chosen.lacks()) spec.notes.push_back(lack.text());
   // What the analysis chose has been loaded, and makes the index.
   if (chosen.has_text_embedding() && !spec.toolkit.has_text_embedding())
     *spec.toolkit.mutable_text_embedding() = chosen.text_embedding();
-  if (chosen.has_reranking()) *spec.toolkit.mutable_reranking() = chosen.reranking();
+  if (chosen.has_entailment()) *spec.toolkit.mutable_entailment() = chosen.entailment();
   spec.toolkit.mutable_lacks()->MergeFrom(chosen.lacks());
 }
 

@@ -211,12 +211,12 @@ Toolkit ChooseSearchToolkit(const ToolkitRequest& request, const ModelCheck& che
   return chooser.toolkit();
 }
 
-Toolkit ChoosePlanningToolkit(const ToolkitRequest& request, bool reranks) {
+Toolkit ChoosePlanningToolkit(const ToolkitRequest& request, bool entails) {
   // Planning takes seconds and is run often, so a hub out of reach must not hold it up.
   constexpr double kConnectSeconds = 1.5;
   std::vector<Wish> wishes = WishesOf(request);
   std::erase_if(wishes, [&](const Wish& wish) {
-    return !wish.role->Plans() || (!reranks && wish.role->name == "reranking");
+    return !wish.role->Plans() || (!entails && wish.role->name == "entailment");
   });
   std::ranges::stable_partition(wishes, &Wish::required);
   std::optional<Hub> hub;

@@ -32,9 +32,9 @@ Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check = {
 Toolkit ChooseSearchToolkit(const ToolkitRequest& request, const ModelCheck& check = {});
 
 // Finds the profile's models for planning, and fetches as ChooseToolkit does, but loads none.
-// `reranks` is false for a planner that has no use for that role. Each that is missing is a Lack,
+// `entails` is false for a planner that has no use for entailment. Each that is missing is a Lack,
 // unless it was asked for by name: then this throws Error(kUsage).
-Toolkit ChoosePlanningToolkit(const ToolkitRequest& request, bool reranks);
+Toolkit ChoosePlanningToolkit(const ToolkitRequest& request, bool entails);
 
 // Fetches what is missing, into the first folder if any is given. All that cannot be had is a Lack.
 Toolkit FetchToolkit(const ToolkitRequest& request);

@@ -238,7 +238,7 @@ def test_compile_asks_for_its_models_and_goes_on_without_them(plan, hub, edits):
     assert repositories_asked(hub) == ["sentence-transformers", "cross-encoder"]
     for text in (told, str(status(edits))):
         assert "planning goes by keywords" in text
-        assert "models fetch --profile fast --model mmarco-minilm" in text
+        assert "models fetch --profile fast --model nli-minilm" in text
 
 
 def test_compile_asks_nothing_if_told_not_to(plan, hub, tmp_path):
@@ -248,7 +248,7 @@ def test_compile_asks_nothing_if_told_not_to(plan, hub, tmp_path):
 
 
 def test_compile_stops_for_a_model_that_was_named(plan, edits):
-    assert "mmarco-minilm-l12.safetensors with HTTP 404" in plan("--model=mmarco-minilm", code=2)
+    assert "nli-minilm-l6.safetensors with HTTP 404" in plan("--model=nli-minilm", code=2)
     assert not edits.exists()
 
 
@@ -268,7 +268,7 @@ def test_an_embedder_that_is_there_is_not_fetched_again(plan, hub, cache, models
     assert repositories_asked(hub) == ["cross-encoder"]
 
 
-def test_an_analysis_does_not_fetch_the_reranker(hub, plain, archives):
+def test_an_analysis_does_not_fetch_the_entailment_model(hub, plain, archives):
     cineloom("analyze", plain, "--out", archives)
     asked = repositories_asked(hub)
     assert "sentence-transformers" in asked and "cross-encoder" not in asked

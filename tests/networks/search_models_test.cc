@@ -6,8 +6,8 @@
 
 #include "base/files.h"
 #include "compute/vectors.h"
+#include "networks/entailer.h"
 #include "networks/picture_embedder.h"
-#include "networks/reranker.h"
 #include "networks/text_embedder.h"
 #include "networks/tokenizer.h"
 #include "schema/toolkit.pb.h"
@@ -37,7 +37,12 @@ class SearchModelsTest : public ExportedModelsTest {
   }
 
   static Model MiniLm() { return Published("multilingual-minilm-l12", 128); }
-  static Model Mmarco() { return Published("mmarco-minilm-l12", 256); }
+  static Model Nli() {
+    Model model = Published("nli-minilm-l6", 192);
+    model.set_companion_path(Exported("nli-minilm-tokenizer.json").native());
+    model.set_dimensions(768);
+    return model;
+  }
   static Model ColourWords() { return ModelAt("colours/siglip2-base-text-export", 768, 64); }
 
   // What transformers made of some texts when the model was exported.
@@ -67,15 +72,31 @@ TEST_F(SearchModelsTest, TokensAndVectorsAreThoseOfTransformers) {
 }
 
 TEST_F(SearchModelsTest, PairsAndTheirScoresAreThoseOfTransformers) {
-  const Tokenizer tokenizer(Mmarco());
-  const Reranker reranker(Mmarco());
-  for (const auto& known : Cases("mmarco-minilm-cases.json")) {
-    const auto query = known["query"].get<std::string>();
-    const auto passage = known["passage"].get<std::string>();
-    SCOPED_TRACE(known["logit"]);
-    EXPECT_EQ(tokenizer.PairIds(query, passage), known["ids"].get<std::vector<int>>());
-    EXPECT_NEAR(reranker.Score(query, passage), known["logit"].get<float>(), 0.25);
+  const BytePairTokenizer tokenizer(Nli());
+  const Entailer entailer(Nli());
+  for (const auto& known : Cases("nli-minilm-cases.json")) {
+    const auto text = [&](const char* name) {
+      const auto bytes = known[name].get<std::vector<uint8_t>>();
+      return std::string(bytes.begin(), bytes.end());
+    };
+    const std::string premise = text("premise");
+    const std::string hypothesis = text("hypothesis");
+    SCOPED_TRACE(premise.substr(0, 60));
+    EXPECT_EQ(tokenizer.PairIds(premise, hypothesis), known["ids"].get<std::vector<int>>());
+    const Entailment ours = entailer.Judge(premise, hypothesis);
+    EXPECT_NEAR(ours.contradiction, known["contradiction"].get<float>(), 0.2);
+    EXPECT_NEAR(ours.entailment, known["entailment"].get<float>(), 0.2);
+    EXPECT_NEAR(ours.neutral, known["neutral"].get<float>(), 0.2);
   }
+}
+
+TEST_F(SearchModelsTest, ThreadsJudgeAlike) {
+  const Entailer entailer(Nli());
+  const auto judge = [&] { return entailer.Judge("A heron eats a fish.", "A bird is eating."); };
+  auto other = std::async(std::launch::async, judge);
+  const Entailment ours = judge();
+  EXPECT_GT(ours.entailment, -0.5);
+  EXPECT_THAT(other.get(), testing::FieldsAre(ours.contradiction, ours.entailment, ours.neutral));
 }
 
 TEST_F(SearchModelsTest, NeighboursDoNotChangeAVector) {
@@ -89,8 +110,11 @@ TEST_F(SearchModelsTest, NeighboursDoNotChangeAVector) {
 }
 
 TEST_F(SearchModelsTest, ANetworkOfAnotherKindIsRefused) {
-  EXPECT_THAT(ErrorFrom([] { const Reranker reranker(MiniLm()); }),
+  EXPECT_THAT(ErrorFrom([] { const Entailer entailer(MiniLm()); }),
               HasSubstr("as the model tested: it is another network, with no classifier"));
+  Model mixed = Nli();
+  mixed.set_companion_path(MiniLm().companion_path());
+  EXPECT_THAT(ErrorFrom([&] { const Entailer entailer(mixed); }), HasSubstr("not RoBERTa's"));
   Model wider = MiniLm();
   wider.set_dimensions(768);
   EXPECT_THAT(ErrorFrom([&] { const TextEmbedder embedder(wider); }),

@@ -52,7 +52,7 @@ TEST(ManifestTest, PreProcessingIsWhole) {
     SCOPED_TRACE(known.name());
     const Model& model = known.model;
     const bool hears = known.role.starts_with("voice") || known.role == "speech_to_text";
-    const bool reads = known.role == "text_embedding" || known.role == "reranking" ||
+    const bool reads = known.role == "text_embedding" || known.role == "entailment" ||
                        known.role == "picture_query";
     EXPECT_EQ(model.mean_size(), hears || reads || known.role == "chat" ? 0 : 3);
     EXPECT_EQ(model.tokens() > 0 && known.files.size() == 2, reads);

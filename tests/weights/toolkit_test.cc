@@ -130,25 +130,23 @@ TEST_F(ToolkitTest, SearchLooksForItsOwnModelsAlone) {
 }
 
 TEST_F(ToolkitTest, PlanningGoesOnWithoutItsModelsUnlessTheyAreNamed) {
-  const Toolkit none = ChoosePlanningToolkit(Both("standard"), /*reranks=*/true);
+  const Toolkit none = ChoosePlanningToolkit(Both("standard"), /*entails=*/true);
   EXPECT_FALSE(none.has_face_detection());
-  ASSERT_THAT(LackingRoles(none), ElementsAre("text_embedding", "reranking"));
+  ASSERT_THAT(LackingRoles(none), ElementsAre("text_embedding", "entailment"));
   EXPECT_THAT(none.lacks(0).text(), AllOf(HasSubstr("planning goes by keywords"),
                                           HasSubstr("fetch --profile fast --model minilm-l12")));
   EXPECT_THAT(LackingRoles(ChoosePlanningToolkit(Own(), false)), ElementsAre("text_embedding"));
   EXPECT_THAT(ChoosePlanningToolkit(Own("fast"), true).lacks(), IsEmpty());
 
   ToolkitRequest request = Own("fast");
-  request.models = {"mmarco-minilm"};
+  request.models = {"nli-minilm"};
   EXPECT_THAT(ErrorFrom([&] { ChoosePlanningToolkit(request, true); }),
-              HasSubstr("mmarco-minilm-l12.safetensors is not in"));
+              HasSubstr("nli-minilm-l6.safetensors is not in"));
   EXPECT_THAT(ChooseToolkit(request).lacks(), IsEmpty());
 }
 
 TEST_F(ToolkitTest, AChatModelIsNotForAnalysis) {
-  EXPECT_THAT(ErrorFrom([] {
-                ChooseToolkit({"fast", {}, {"qwen3-vl-4b"}});
-              }),
+  EXPECT_THAT(ErrorFrom([] { ChooseToolkit({"fast", {}, {"qwen3-vl-4b"}}); }),
               HasSubstr("tools/serve-llm --model qwen3-vl-4b"));
 }
 
@@ -209,9 +207,7 @@ TEST_F(ToolkitTest, TheCacheTakesNoOtherFileForTheHubs) {
 
 TEST_F(ToolkitTest, AMistypedFolderIsNamed) {
   EXPECT_THAT(ChooseToolkit({"", {own.path() / "typo"}, {}}).lacks(0).text(), HasSubstr("typo"));
-  EXPECT_THAT(ErrorFrom([&] {
-                ChooseToolkit({"standard", {own.path() / "typo"}, {}});
-              }),
+  EXPECT_THAT(ErrorFrom([&] { ChooseToolkit({"standard", {own.path() / "typo"}, {}}); }),
               HasSubstr("there is no folder"));
 }
 
