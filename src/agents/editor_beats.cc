@@ -38,6 +38,20 @@ Span RoomToGrow(const Cut& cut, size_t index, std::span<const Passage> excluded)
   return room.Hull(own);
 }
 
+bool BreaksNewWord(const SpeechMap& speech, Span before, Span after) {
+  return (after.start != before.start && speech.Breaks(after.start)) ||
+         (after.end != before.end && speech.Breaks(after.end));
+}
+
+// The edit may have a longest length, so the last clip gives up what the others gained.
+void ShortenLastClip(Cutter& cutter, double seconds, Cut& cut) {
+  Clip& last = cut.timeline.clips.back();
+  const FilmIndex& film = *cut.passages[cut.passage_of_clip.back()].film;
+  if (last.Length().Seconds() - seconds < kSliverSeconds) return;
+  const int64_t end = cutter.Snap(film, last.end.ticks - film.Ticks(seconds));
+  if (end > last.start.ticks && !cutter.SpeechOf(film).Breaks(end)) last.end.ticks = end;
+}
+
 }  // namespace
 
 void MoveCutsToBeats(Cutter& cutter, std::span<const Passage> excluded, Cut& cut) {
@@ -67,11 +81,9 @@ void MoveCutsToBeats(Cutter& cutter, std::span<const Passage> excluded, Cut& cut
         // It may miss the room by a frame, which is still on the beat.
         if (wanted.Within(room).Length() < ticks - film.Ticks(0.04)) continue;
         const Span span = cutter.Snap(film, wanted.Within(room));
-        const bool breaks_word = (span.start != own.start && speech.Breaks(span.start)) ||
-                                 (span.end != own.end && speech.Breaks(span.end));
         // Making up for what earlier clips lost keeps the edit's length.
         const double cost = std::abs(length - seconds) / 2 + std::abs(now + length - before) +
-                            (breaks_word ? kBrokenWordCost : 0);
+                            (BreaksNewWord(speech, own, span) ? kBrokenWordCost : 0);
         if (cost >= least || span.Within(room) != span) continue;
         least = cost;
         best = span;
@@ -81,12 +93,7 @@ void MoveCutsToBeats(Cutter& cutter, std::span<const Passage> excluded, Cut& cut
     clip.end.ticks = best.end;
     now += film.Seconds(best.Length());
   }
-  // The edit may have a longest length, so the last clip gives up what the others gained.
-  Clip& last = cut.timeline.clips.back();
-  const FilmIndex& film = *cut.passages[cut.passage_of_clip.back()].film;
-  if (now <= before || last.Length().Seconds() - (now - before) < kSliverSeconds) return;
-  const int64_t end = cutter.Snap(film, last.end.ticks - film.Ticks(now - before));
-  if (end > last.start.ticks && !cutter.SpeechOf(film).Breaks(end)) last.end.ticks = end;
+  if (now > before) ShortenLastClip(cutter, now - before, cut);
 }
 
 }  // namespace cineloom

@@ -55,7 +55,7 @@ class BandSpectrum {
   // `stereo` lasts one step.
   Bands Advance(std::span<const float> stereo) {
     constexpr int kRun = kDecimation * kChannels;
-    std::shift_left(recent_.begin(), recent_.end(), kStepSamples);
+    std::ranges::copy(std::span(recent_).subspan(kStepSamples), recent_.begin());
     for (int i = 0; i < kStepSamples; ++i) {
       const std::span<const float> run = stereo.subspan(static_cast<size_t>(i) * kRun, kRun);
       recent_[kSpectrumSamples - kStepSamples + i] = std::accumulate(run.begin(), run.end(), 0.0F);
@@ -181,7 +181,8 @@ MusicStudy StudyMusic(const std::filesystem::path& path) {
   constexpr double kLeastBeatContrast = 2.5;
   SoundFile file(path);
   Onsets onsets = FindOnsets(file);
-  if (onsets.first_audible < 0 || std::ssize(onsets.rises) - onsets.first_audible < kStepsPerSecond / 4) {
+  if (onsets.first_audible < 0 ||
+      std::ssize(onsets.rises) - onsets.first_audible < kStepsPerSecond / 4) {
     throw Error(ErrorKind::kBadInput,
                 "cannot play " + Printable(path) + ": it is silent, or over in a moment");
   }

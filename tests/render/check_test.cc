@@ -7,9 +7,9 @@
 
 #include "base/files.h"
 #include "media/audio_reader.h"
-#include "media/libav.h"
 #include "media/mp4_writer.h"
 #include "media/painting.h"
+#include "render/grey_picture.h"
 #include "support/test_files.h"
 
 namespace cineloom {
@@ -36,13 +36,8 @@ struct Flaws {
 VideoTrace WriteVideo(const fs::path& path, const Flaws& flaws) {
   Mp4Writer writer(path, path, {kSide, kSide, flaws.rate, 18, true});
   VideoTrace trace;
-  const Stencil all{0, 0, kSide, kSide, std::vector<uint8_t>(size_t{kSide} * kSide, 255)};
   for (int frame = 0; frame < flaws.frames; ++frame) {
-    const FramePtr picture = NewFrame();
-    picture->format = AV_PIX_FMT_YUV420P;
-    picture->width = picture->height = kSide;
-    CheckAv(av_frame_get_buffer(picture.get(), 0), "no picture");
-    PaintStencil(*picture, all, frame == flaws.black_frame ? kBlackLuma : 120, 1);
+    const FramePtr picture = GreyPicture(kSide, frame == flaws.black_frame ? kBlackLuma : 120);
     trace.AddPicture(*picture);
     writer.AddPicture(*picture, /*key=*/false);
   }
