@@ -14,7 +14,7 @@ namespace cineloom::consult {
 namespace {
 
 // Raise it whenever a change to the code could change a plan.
-constexpr int kConsultVersion = 1;
+constexpr int kConsultVersion = 2;
 
 // A form's bound is far above any real reply, and one that is cut off is asked for with more room.
 constexpr int kMostReplyTokens = 900;
@@ -84,6 +84,21 @@ std::string Quoted(std::string_view text, size_t most_bytes) {
   if (const size_t gap = start.rfind(' '); gap != std::string_view::npos && gap > most_bytes / 2)
     start = start.substr(0, gap);
   return AsData(std::string(start) + "…");
+}
+
+std::string Abridged(std::string_view text, size_t most_bytes) {
+  const std::string line = OneLine(text);
+  if (line.size() <= most_bytes) return AsData(line);
+  std::string_view start = Utf8Prefix(line, most_bytes / 2);
+  std::string_view end(line);
+  end.remove_prefix(Utf8Prefix(line, line.size() - most_bytes / 2).size());
+  // At a sentence if one is near, or else at a word.
+  const size_t near = most_bytes / 4;
+  if (const size_t stop = start.rfind(". "); stop != std::string_view::npos && stop > near)
+    start = start.substr(0, stop + 2);
+  if (const size_t stop = end.find(". "); stop < near) end.remove_prefix(stop + 1);
+  if (const size_t gap = end.find(' '); gap < near) end.remove_prefix(gap + 1);
+  return AsData(fmt::format("{} … {}", start.substr(0, start.rfind(' ')), end));
 }
 
 }  // namespace cineloom::consult

@@ -71,4 +71,7 @@ class Counsel {
 // AsData of the text on one line, cut to about so many bytes.
 std::string Quoted(std::string_view text, size_t most_bytes);
 
+// The same, but cut in the middle, so that a story keeps its ending.
+std::string Abridged(std::string_view text, size_t most_bytes);
+
 }  // namespace cineloom::consult

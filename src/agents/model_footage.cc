@@ -20,10 +20,6 @@ using Entry = FilmIndex::Entry;
 // In the order of FootageReading::Verdict.
 constexpr std::array kVerdictNames{"found", "otherwise", "cannot_tell", "not_here"};
 
-bool HasModelSummaries(const FilmIndex& film) {
-  return std::ranges::count(film.memory().shots(), Narration::MODEL, &Shot::author) > 0;
-}
-
 Form ReadingForm(const Handout& handout, bool several, bool blind) {
   std::vector<std::string> verdicts(kVerdictNames.begin(), kVerdictNames.end());
   if (!blind) std::erase(verdicts, "cannot_tell");
@@ -33,7 +29,8 @@ Form ReadingForm(const Handout& handout, bool several, bool blind) {
   return ObjectForm({{"finding", TextForm(70)},
                      {"verdict", ChoiceForm(verdicts)},
                      {"passages", ListForm(passage, 0, 1, several ? 30 : 6)},
-                     {"nearest", IntegerForm(0, handout.size(), 0)}});
+                     {"nearest", IntegerForm(0, handout.size(), 0)},
+                     {"nearest_quote", OptionalTextForm(20)}});
 }
 
 std::string WordsOf(const Pages& pages) {
@@ -158,7 +155,21 @@ std::string PrintFilms(const StageWish& wish, const Handout& handout, int cast_t
       blind = true;
     }
   }
+  if (blind) {
+    text +=
+        "So there is one more verdict, cannot_tell: only such a gap keeps you from deciding. First "
+        "try to infer it, as a speaker can often be told from the lines.\n";
+  }
   return text;
+}
+
+// Words that the row does not bear out are dropped, which is not worth asking again for.
+std::string CiteNearest(const Pages& row, const std::string& quote) {
+  const FilmIndex& film = row.script->film();
+  const std::string place =
+      fmt::format("{} at {}", TitleOf(film), ShortClock(film, row.Times().start));
+  if (NameKeys(quote).empty() || !IsQuotedFrom(row, quote)) return place;
+  return fmt::format("{}, \"{}\"", place, quote);
 }
 
 }  // namespace
@@ -166,9 +177,9 @@ std::string PrintFilms(const StageWish& wish, const Handout& handout, int cast_t
 std::vector<Blindness> BlindnessOf(const FilmIndex& film) {
   const Memory& memory = film.memory();
   std::vector<Blindness> all;
-  if (!film.has_descriptions() && !HasModelSummaries(film)) {
+  if (!HasNotes(film) && !HasPictureSummaries(film)) {
     all.push_back({"nothing describes what is seen",
-                   "analyse it with --llm, or with NAME.descriptions.vtt beside it"});
+                   "analyse it with --llm and pictures, or with NAME.descriptions.vtt beside it"});
   }
   const bool transcribed = std::ranges::count(memory.provenance(), "transcript", &Layer::sense) > 0;
   if (memory.lines().empty() && memory.media().audio_stream() >= 0 && !transcribed) {
@@ -185,7 +196,7 @@ std::vector<Blindness> BlindnessOf(const FilmIndex& film) {
 void RequireText(const std::vector<const FilmIndex*>& films, const std::string& what) {
   for (const FilmIndex* film : films) {
     const auto bare = [](const Shot& shot) { return shot.objects().empty(); };
-    if (!film->entries().empty() || HasModelSummaries(*film) ||
+    if (!film->entries().empty() || HasPictureSummaries(*film) ||
         !std::ranges::all_of(film->memory().shots(), bare)) {
       return;
     }
@@ -213,10 +224,8 @@ FootageReading ReadFootage(const Quest& quest, std::vector<Pages> excerpts,
       kVerdictNames.begin());
   reading.finding = OneLine(reply.at("finding").get<std::string>());
   if (reading.verdict != FootageReading::Verdict::kFound) {
-    if (const std::optional<Pages> row = handout.Range(reply.at("nearest"), reply.at("nearest"))) {
-      reading.nearest =
-          fmt::format("{}, {}", TitleOf(row->script->film()), row->script->CiteRow(row->first));
-    }
+    if (const std::optional<Pages> row = handout.Range(reply.at("nearest"), reply.at("nearest")))
+      reading.nearest = CiteNearest(*row, OneLine(reply.at("nearest_quote").get<std::string>()));
     return reading;
   }
   for (const ReplyJson& given : reply.at("passages")) {

@@ -21,7 +21,7 @@ struct FootageReading {
   std::vector<Pages> pages;
   // One of them reaches the edge of its excerpt, and may go on beyond it.
   bool truncated = false;
-  // Otherwise: a citation of the nearest thing, if anything is near.
+  // Otherwise: where the nearest thing is, if anything is near.
   std::string nearest;
 };
 

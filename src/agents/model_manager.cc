@@ -22,6 +22,8 @@ constexpr int kMostSeconds = 86400;
 // In the order of StageWish::Kind.
 constexpr std::array kKindNames{"moment",   "line",           "every",   "arc",
                                 "lines_of", "appearances_of", "position"};
+// In the order of Rhythm::Trend.
+constexpr std::array kTrendNames{"any", "faster", "slower"};
 
 Form PhrasesForm(int words, int usual, int most) {
   return ListForm(TextForm(words), 0, usual, most);
@@ -47,17 +49,23 @@ Form BriefForm(const std::string& what, const std::string& title) {
                                  {"search", PhrasesForm(8, 3, 5)},
                                  {"seconds", SecondsForm()},
                                  {"order", ChoiceForm({"forward", "reversed"})},
-                                 {"plays", IntegerForm(1, 100, 1)}});
+                                 {"plays", IntegerForm(1, 100, 1)},
+                                 {"footage", ChoiceForm({"new", "again"})}});
   const Form exclusion =
       ObjectForm({{"what", TextForm(30)}, {"kind", KindForm()}, {"people", PhrasesForm(6, 0, 6)}});
-  return ObjectForm({{"stages", ListForm(stage, 0, 1, kMostStages)},
-                     {"order", ChoiceForm({"as_listed", "chronological"})},
-                     {"exclusions", ListForm(exclusion, 0, 0, 4)},
-                     {"seconds", ObjectForm({{"about", SecondsForm()},
-                                             {"at_least", SecondsForm()},
-                                             {"at_most", SecondsForm()},
-                                             {"each_clip", SecondsForm()}})},
-                     {"operations", PhrasesForm(20, 0, 8)}});
+  return ObjectForm(
+      {{"stages", ListForm(stage, 0, 1, kMostStages)},
+       {"order", ChoiceForm({"as_listed", "chronological"})},
+       {"exclusions", ListForm(exclusion, 0, 0, 4)},
+       {"seconds", ObjectForm({{"about", SecondsForm()},
+                               {"at_least", SecondsForm()},
+                               {"at_most", SecondsForm()},
+                               {"each_clip", SecondsForm()},
+                               {"each_film", SecondsForm()}})},
+       {"pace", ObjectForm({{"at_least", SecondsForm()},
+                            {"at_most", SecondsForm()},
+                            {"trend", ChoiceForm({kTrendNames.begin(), kTrendNames.end()})}})},
+       {"operations", PhrasesForm(20, 0, 8)}});
 }
 
 Form RevisionForm() {
@@ -85,6 +93,24 @@ Strings LinesAt(const ReplyJson& object, const char* key) {
 std::optional<double> SecondsAt(const ReplyJson& object, const char* key) {
   const double seconds = object.value(key, 0.0);
   return seconds > 0 ? std::optional(seconds) : std::nullopt;
+}
+
+// Messages put it within their own sentences and quotation marks.
+std::string WhatOf(const ReplyJson& stated) {
+  std::string what = LineAt(stated, "what");
+  if (what.size() > 1 && what.ends_with('.')) what.pop_back();
+  std::ranges::replace(what, '"', '\'');
+  return what;
+}
+
+// Transitions and the beat are operations, which the editor reads.
+Rhythm RhythmOf(const ReplyJson& pace) {
+  Rhythm rhythm;
+  rhythm.min_average_seconds = SecondsAt(pace, "at_least");
+  rhythm.max_average_seconds = SecondsAt(pace, "at_most");
+  rhythm.trend = static_cast<Rhythm::Trend>(
+      std::ranges::find(kTrendNames, pace.at("trend").get<std::string>()) - kTrendNames.begin());
+  return rhythm;
 }
 
 void AddNew(const Strings& more, Strings& all) {
@@ -126,7 +152,7 @@ std::string ModelManager::Preamble(int tokens) const {
 
 StageWish ModelManager::ReadWish(const ReplyJson& stated) const {
   StageWish wish;
-  wish.what = LineAt(stated, "what");
+  wish.what = WhatOf(stated);
   wish.kind = static_cast<StageWish::Kind>(
       std::ranges::find(kKindNames, stated.value("kind", std::string("moment"))) -
       kKindNames.begin());
@@ -208,9 +234,11 @@ std::string ModelManager::CheckTitles(const ReplyJson& stages) const {
 }
 
 std::string ModelManager::CheckBrief(const ReplyJson& reply) const {
-  const ReplyJson& seconds = reply.at("seconds");
-  if (SecondsAt(seconds, "at_most").value_or(kMostSeconds) < seconds.value("at_least", 0.0))
-    return "at_least is more than at_most";
+  for (const char* key : {"seconds", "pace"}) {
+    const ReplyJson& bounds = reply.at(key);
+    if (SecondsAt(bounds, "at_most").value_or(kMostSeconds) < bounds.value("at_least", 0.0))
+      return fmt::format("in {}, at_least is more than at_most", key);
+  }
   std::string fault = CheckTitles(reply.at("stages"));
   if (fault.empty()) fault = CheckPositions(reply.at("stages"));
   return fault.empty() ? CheckPositions(reply.at("exclusions")) : fault;
@@ -228,6 +256,8 @@ Brief ModelManager::Read() {
   brief.length = {SecondsAt(seconds, "about"), SecondsAt(seconds, "at_least"),
                   SecondsAt(seconds, "at_most")};
   brief.length_of_each.target = SecondsAt(seconds, "each_clip");
+  brief.length_of_each_film.target = SecondsAt(seconds, "each_film");
+  brief.rhythm = RhythmOf(reply.at("pace"));
   if (reply.at("order") == "chronological") brief.order = Brief::Order::kChronological;
   brief.operations = LinesAt(reply, "operations");
   Strings films;
@@ -243,6 +273,7 @@ Brief ModelManager::Read() {
       if (own.stated()) stage.length = own;
       stage.reversed = stage.reversed || stated.at("order") == "reversed";
       stage.plays = std::max(stage.plays, stated.at("plays").get<int>());
+      stage.again = stated.at("footage") == "again";
       brief.stages.push_back(std::move(stage));
     }
   }
@@ -308,6 +339,7 @@ std::vector<Stage> ModelManager::Revise(const Stage& stage, const Grounding& obj
     Stage next = Register(std::move(wish)).front();
     next.reversed = stage.reversed;
     next.plays = stage.plays;
+    next.again = stage.again;
     if (!split) next.length = stage.length;
     stages.push_back(std::move(next));
   }

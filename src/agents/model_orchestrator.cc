@@ -111,6 +111,26 @@ std::string ShareRead(const std::vector<Pages>& read, const Films& films) {
   return fmt::format("{} of {}", FormatDuration(seconds), FormatDuration(total));
 }
 
+// Whether a film that was not searched has all of the wish's people.
+bool MayBeElsewhere(const StageWish& wish, const Films& searched, const Scope& scope) {
+  return !wish.named && std::ranges::any_of(scope.films, [&](const FilmIndex* film) {
+    return std::ranges::count(searched, film) == 0 && StrangersIn(wish, {film}).empty();
+  });
+}
+
+std::string ExplainMiss(const StageWish& wish, FootageReading reading, const Films& films,
+                        const std::string& share) {
+  const bool otherwise = reading.verdict == Verdict::kOtherwise;
+  std::string text = fmt::format(
+      "{} {}", otherwise ? "it happens otherwise in" : "it was not found in", TitlesOf(films));
+  if (!otherwise && !share.empty())
+    text += fmt::format(" (all was searched, and the likeliest {} read)", share);
+  if (reading.finding.ends_with('.')) reading.finding.pop_back();
+  text += fmt::format(". Asked for: {}. In the footage: {}", wish.what, reading.finding);
+  if (!reading.nearest.empty()) text += ". The nearest is in " + reading.nearest;
+  return text;
+}
+
 }  // namespace
 
 ModelOrchestrator::ModelOrchestrator(Counsel& counsel, const Catalogue& catalogue,
@@ -255,14 +275,9 @@ Grounding ModelOrchestrator::Ground(const StageWish& wish, const Scope& scope, i
     return grounding;
   }
   read_in_vain_ = std::move(study.read);
-  if (reading.finding.ends_with('.')) reading.finding.pop_back();
-  grounding.missing = fmt::format(
-      "\"{}\" {} {}: {}", wish.what,
-      reading.verdict == Verdict::kOtherwise ? "is not what happens in" : "was not found in",
-      TitlesOf(films), reading.finding);
-  if (!reading.nearest.empty()) grounding.missing += "; the nearest is " + reading.nearest;
-  if (!share.empty() && reading.verdict == Verdict::kNotHere)
-    grounding.missing += fmt::format(" (all was searched, and the likeliest {} read)", share);
+  if (reading.verdict == Verdict::kOtherwise && !MayBeElsewhere(wish, films, scope))
+    disproved_.insert(wish.what);
+  grounding.missing = ExplainMiss(wish, std::move(reading), films, share);
   return grounding;
 }
 

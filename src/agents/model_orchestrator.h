@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ class ModelOrchestrator {
   // Its questions hold about `tokens` of the films' text in all, or less if that is more than the
   // context takes. Throws Error if the archives cannot tell.
   Grounding Ground(const StageWish& wish, const Scope& scope, int tokens, History& history);
+
+  // Whether the footage had that stage otherwise, and no other film could have it as wished.
+  bool Disproved(const StageWish& wish) const { return disproved_.contains(wish.what); }
 
  private:
   // What has been read for one stage.
@@ -41,6 +45,7 @@ class ModelOrchestrator {
   std::map<const FilmIndex*, Screenplay> scripts_;
   // What was read for the last stage that was not found.
   std::vector<Pages> read_in_vain_;
+  std::set<std::string> disproved_;
 };
 
 }  // namespace cineloom::consult

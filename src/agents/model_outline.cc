@@ -52,13 +52,15 @@ std::string PrintStory(const FilmIndex& film, const StageWish& wish, int tokens)
   const size_t bytes = 4 * static_cast<size_t>(tokens);
   std::string text = fmt::format("\nFilm {}\n", Quoted(TitleOf(film), 100));
   if (AuthorOf(memory, -1) == Narration::MODEL)
-    text += "Synopsis: " + Quoted(Told(memory, Statement::SYNOPSIS, -1), bytes / 2) + "\n";
+    text += "Synopsis: " + Abridged(Told(memory, Statement::SYNOPSIS, -1), bytes / 2) + "\n";
   text += PrintCast(film, wish.people, tokens / 4);
   for (const std::string& name : wish.people) {
     const std::optional<int> row = CharacterCalled(film, name);
     if (!row || AuthorOf(memory, *row) != Narration::MODEL) continue;
+    const std::string arc = Told(memory, Statement::ARC, *row);
+    if (arc.empty()) continue;
     text += fmt::format("Arc of {}: {}\n", NameOfCharacter(film, *row),
-                        Quoted(Told(memory, Statement::ARC, *row), bytes / 4 / wish.people.size()));
+                        Abridged(arc, bytes / 4 / wish.people.size()));
   }
   return text;
 }

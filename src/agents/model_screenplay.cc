@@ -12,6 +12,7 @@
 #include "llm/tokens.h"
 #include "memory/name_tokens.h"
 #include "schema/memory.pb.h"
+#include "schema/stages.h"
 #include "text/utf8.h"
 
 namespace cineloom::consult {
@@ -66,20 +67,52 @@ std::vector<const Entry*> Sampled(const std::vector<const Entry*>& all, size_t c
   return sample;
 }
 
+// The notes of rows are a description track's cues alone. The index may count a shot's summary as a
+// description too, but rows show that as their picture.
+std::vector<int> EntriesForRows(const FilmIndex& film) {
+  std::set<const char*> cues;
+  for (const Cue& cue : film.memory().cues()) cues.insert(cue.text().data());
+  std::vector<int> indices;
+  for (int index = 0; index < std::ssize(film.entries()); ++index) {
+    const Entry& entry = film.entries()[index];
+    if (entry.kind == Entry::Kind::kLine || entry.kind == Entry::Kind::kAppearance ||
+        (entry.kind == Entry::Kind::kDescription && cues.contains(entry.text.data()))) {
+      indices.push_back(index);
+    }
+  }
+  return indices;
+}
+
 }  // namespace
 
-Screenplay::Screenplay(const FilmIndex& film) : film_(&film) {
-  CutRows();
-  PlaceEntries();
+bool HasPictureSummaries(const FilmIndex& film) {
+  const auto without = [](const Layer& layer) {
+    return layer.stage() == kDescribeStage && layer.settings().ends_with("pictures=no");
+  };
+  return std::ranges::none_of(film.memory().provenance(), without) &&
+         std::ranges::count(film.memory().shots(), Narration::MODEL, &Shot::author) > 0;
+}
+
+bool HasNotes(const FilmIndex& film) {
+  return std::ranges::any_of(film.memory().cues(), [&](const Cue& cue) {
+    return film.memory().tracks(cue.track()).role() == Track::DESCRIPTION;
+  });
+}
+
+Screenplay::Screenplay(const FilmIndex& film) : film_(&film), pictured_(HasPictureSummaries(film)) {
+  const std::vector<int> entries = EntriesForRows(film);
+  CutRows(entries);
+  PlaceEntries(entries);
   for (int row = 0; row < std::ssize(rows_); ++row)
     rows_[row].tokens = kRowNumberTokens + static_cast<int>(LikelyTokens(Print(row, false)));
 }
 
-void Screenplay::CutRows() {
+void Screenplay::CutRows(const std::vector<int>& entries) {
   std::vector<int64_t> pauses;
   int64_t talk_ends = 0;
-  for (const Entry& entry : film_->entries()) {
-    if (entry.kind != Entry::Kind::kLine && entry.kind != Entry::Kind::kDescription) continue;
+  for (const int index : entries) {
+    const Entry& entry = film_->entries()[index];
+    if (entry.kind == Entry::Kind::kAppearance) continue;
     if (entry.span.start >= talk_ends) pauses.push_back(entry.span.start);
     if (entry.kind == Entry::Kind::kLine) talk_ends = std::max(talk_ends, entry.span.end);
   }
@@ -97,18 +130,18 @@ void Screenplay::CutRows() {
   }
 }
 
-void Screenplay::PlaceEntries() {
-  for (int index = 0; index < std::ssize(film_->entries()); ++index) {
+void Screenplay::PlaceEntries(const std::vector<int>& entries) {
+  for (const int index : entries) {
     const Entry& entry = film_->entries()[index];
-    if (entry.kind == Entry::Kind::kTranslation) continue;
     const int middle = RowAt(entry.span.start + entry.span.Length() / 2);
     for (int row = RowAt(entry.span.start); row <= RowAt(entry.span.end); ++row) {
       const Span span = rows_[row].span;
       const bool covers =
           entry.kind != Entry::Kind::kLine &&
           2 * span.Overlap(entry.span) >= std::min(span.Length(), entry.span.Length());
-      if ((covers || row == middle) && rows_[row].entries.size() < kMostEntriesInRow)
-        rows_[row].entries.push_back(index);
+      if ((!covers && row != middle) || rows_[row].entries.size() >= kMostEntriesInRow) continue;
+      rows_[row].entries.push_back(index);
+      if (entry.kind == Entry::Kind::kDescription) noted_.insert(rows_[row].shot);
     }
   }
 }
@@ -122,7 +155,8 @@ int Screenplay::RowAt(int64_t ticks) const {
 // An extractive summary would only repeat the rest of the row.
 std::string Screenplay::SummaryOf(int row) const {
   const Shot& shot = film_->memory().shots(rows_[row].shot);
-  return shot.author() == Narration::MODEL ? Spell(film_->memory(), shot.summary()) : "";
+  return pictured_ && shot.author() == Narration::MODEL ? Spell(film_->memory(), shot.summary())
+                                                        : "";
 }
 
 std::string Screenplay::Print(int row, bool opens) const {
@@ -149,7 +183,8 @@ std::string Screenplay::Print(int row, bool opens) const {
   const bool continued = before != nullptr && before->shot == mine.shot;
   if (const std::string summary = SummaryOf(row); !summary.empty()) {
     fields.push_back(continued ? "same shot" : "picture: " + Quoted(summary, kMostRowTextBytes));
-  } else if (notes.empty() && !continued) {
+  } else if (!continued && !noted_.contains(mine.shot) && (lines.empty() || noted_.empty())) {
+    // Where a film has notes at all, they would mention what matters beside a line.
     PrintObjects(film_->memory().shots(mine.shot), fields);
   }
   fields.insert(fields.end(), notes.begin(), notes.end());

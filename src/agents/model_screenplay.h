@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,13 @@
 #include "agents/passage.h"
 
 namespace cineloom::consult {
+
+// Whether a model described its shots from their pictures. Without them, a summary has nothing but
+// guesses to add to the notes and lines.
+bool HasPictureSummaries(const FilmIndex& film);
+
+// Whether it has the notes of a description track.
+bool HasNotes(const FilmIndex& film);
 
 // A film as numbered rows of text, of which a model chooses ranges. A row is a shot, or a part of a
 // long one that starts with a line or note.
@@ -39,12 +47,16 @@ class Screenplay {
   std::string CiteRow(int row, std::string_view words = "") const;
 
  private:
-  void CutRows();
-  void PlaceEntries();
+  // `entries` are those of the film that rows hold.
+  void CutRows(const std::vector<int>& entries);
+  void PlaceEntries(const std::vector<int>& entries);
   std::string SummaryOf(int row) const;
 
   const FilmIndex* film_;
+  bool pictured_;
   std::vector<Row> rows_;
+  // The shots that have a note.
+  std::set<int> noted_;
 };
 
 // Consecutive rows of one screenplay.

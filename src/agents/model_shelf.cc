@@ -106,6 +106,8 @@ std::string TitleShelf::Print(int tokens, bool with_stories) const {
   constexpr int kMostAliases = 3;
   const auto count = std::clamp<size_t>(tokens / kLeastTitleTokens, 1, titles_.size());
   const int each = std::min(tokens / static_cast<int>(count), kMostTitleTokens);
+  // Half of a title's tokens.
+  const size_t story_bytes = 2 * static_cast<size_t>(each);
   std::string text = partial_ || count < titles_.size()
                          ? "The likeliest titles of the library, which holds others too:\n"
                          : "All the titles that this instruction may use:\n";
@@ -126,7 +128,8 @@ std::string TitleShelf::Print(int tokens, bool with_stories) const {
       head += ". Language of its dialogue: " + Quoted(dialogue->language(), 12);
     head += "\n";
     if (with_stories && AuthorOf(film.memory(), -1) == Narration::MODEL)
-      head += "Story: " + Quoted(Told(film.memory(), Statement::SYNOPSIS, -1), each) + "\n";
+      head +=
+          "Story: " + Abridged(Told(film.memory(), Statement::SYNOPSIS, -1), story_bytes) + "\n";
     text += head + PrintCast(film, people_, each - static_cast<int>(LikelyTokens(head)));
   }
   return text;
@@ -167,11 +170,14 @@ std::vector<std::string> TitleShelf::Ids() const {
 }
 
 std::string TitleShelf::Lacks(const std::string& title) const {
-  std::vector<const FilmIndex*> films;
-  films.reserve(titles_.size());
-  for (const Title& other : titles_) films.push_back(other.films.front());
-  return fmt::format("{} is not among the analysed films, which include {}", title,
-                     TitlesOf(films));
+  std::vector<std::string> names;
+  for (const Title& other : titles_) {
+    const FilmIndex& film = *other.films.front();
+    names.push_back(film.memory().film().series().empty() ? TitleOf(film) : other.handle);
+  }
+  const bool all = Ids().size() == catalogue_.film_ids().size();
+  return fmt::format("{} is not among the analysed films ({}{})", title, all ? "" : "such as ",
+                     fmt::join(names, ", "));
 }
 
 }  // namespace cineloom::consult

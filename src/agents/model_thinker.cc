@@ -49,14 +49,17 @@ class AgentsThinker : public Thinker {
     }
     const int64_t tokens = std::clamp((kInstructionTokens - counsel_.prompt_tokens()) / shares,
                                       kLeastStageTokens, kMostStageTokens);
+    Scope open = scope;
+    if (stage.again) open.used = {};
     Grounding grounding =
-        agents_->orchestrator.Ground(wish, scope, static_cast<int>(tokens), history);
+        agents_->orchestrator.Ground(wish, open, static_cast<int>(tokens), history);
     for (Passage& passage : grounding.passages) passage.stage = wish.what;
     return grounding;
   }
 
   std::vector<Stage> Revise(const Stage& stage, const Grounding& objection,
                             History& history) override {
+    if (agents_->orchestrator.Disproved(agents_->manager.WishOf(stage))) return {};
     std::vector<Stage> stages = agents_->manager.Revise(stage, objection, history);
     pending_ += std::ssize(stages);
     return stages;

@@ -132,6 +132,7 @@ std::string DescriptionOf(const Memory& memory, int character, size_t events) {
     facts.push_back("is seen for " + FormatDuration(SecondsOf(memory.film(), one.screen_ticks())));
   if (const auto lines = std::ranges::count(memory.lines(), character, &Line::character); lines > 0)
     facts.push_back("speaks " + Counted(lines, "line"));
+  if (facts.empty()) facts.emplace_back("is named");
   return fmt::format("{} {}, in {} of {}.", TokenOf(character), Listed(facts), events,
                      Counted(memory.events_size(), "event"));
 }

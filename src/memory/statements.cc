@@ -21,9 +21,14 @@ Statement MakeStatement(Statement::Kind kind, int character, const std::string& 
 }
 
 std::vector<int> EventsWith(const Memory& memory, int character) {
+  const std::string token = TokenOf(character);
   std::vector<int> events;
   for (int row = 0; row < memory.events_size(); ++row) {
-    if (std::ranges::count(memory.events(row).participants(), character) > 0) events.push_back(row);
+    const Event& event = memory.events(row);
+    if (std::ranges::count(event.participants(), character) > 0 ||
+        event.summary().find(token) != std::string::npos) {
+      events.push_back(row);
+    }
   }
   return events;
 }

@@ -13,7 +13,7 @@ namespace cineloom {
 Statement MakeStatement(Statement::Kind kind, int character, const std::string& text,
                         std::span<const int> events, Narration::Author author);
 
-// Those in which the character takes part, ascending.
+// Those in which the character takes part, or is named by the summary; ascending.
 std::vector<int> EventsWith(const Memory& memory, int character);
 
 // MODEL if a model wrote any of the character's statements, and NOBODY if there is none.

@@ -45,10 +45,19 @@ class BatchRun {
                                                   causes_.begin()->second));
   }
 
+  Batch Trimmed(Batch batch) const {
+    if (!asker_.is_blank) return batch;
+    while (batch.count > 0 && asker_.is_blank(batch.end() - 1)) --batch.count;
+    while (batch.count > 0 && asker_.is_blank(batch.first))
+      batch = {batch.first + 1, batch.count - 1};
+    return batch;
+  }
+
   // Asks about the last of `rest`, and leaves its halves there if they are needed.
   void Step(std::vector<Batch>& rest) {
-    const Batch batch = rest.back();
+    const Batch batch = Trimmed(rest.back());
     rest.pop_back();
+    if (batch.count == 0) return;
     if (batch.count == 1) {
       const Answer answer = asker_.alone(batch.first);
       const std::scoped_lock lock(mutex_);

@@ -24,6 +24,8 @@ struct BatchAsker {
   // Whether the answer was given.
   std::function<bool(Batch)> together;
   std::function<Answer(int row)> alone;
+  // Whether there is nothing to ask about a row. No batch starts or ends with one. May be empty.
+  std::function<bool(int row)> is_blank;
 };
 
 // Asks about the pending rows of `range`; `authors` are those of the whole table. A batch that gets

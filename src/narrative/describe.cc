@@ -32,7 +32,8 @@ class Describer {
     const std::string cause = AskInBatches(
         teller_, AuthorsOf(memory_.shots()), range_,
         {"shot", IsShotsOnly() ? 1 : kShotsToAQuestion, std::bind_front(&Describer::AskBatch, this),
-         std::bind_front(&Describer::AskAlone, this)});
+         std::bind_front(&Describer::AskAlone, this),
+         std::bind_front(&ShotQuestions::IsBlank, &questions_)});
     if (!cause.empty()) AddWarning(result_, kDescribeStage, cause);
     return std::move(result_);
   }
@@ -51,6 +52,7 @@ class Describer {
     if (answer.kind != Answer::Kind::kGiven) return answer;
     const ReplyJson reply = ReplyJson::parse(answer.text);
     for (int row = batch.first; row < batch.end(); ++row) {
+      if (questions_.IsBlank(row)) continue;
       Shot& shot = *result_.mutable_shots(row - range_.first);
       shot.set_summary(TextIn(reply.at(ShotQuestions::Key(row)), memory_));
       shot.set_author(Narration::MODEL);
@@ -84,13 +86,15 @@ class Describer {
 
 }  // namespace
 
-std::vector<Batch> ShotsToDescribe(const Memory& memory) {
+std::vector<Batch> ShotsToDescribe(const Memory& memory, bool with_pictures) {
+  const std::vector<Evidence> evidence = GatherEvidence(memory);
+  const auto wanted = [&](int row) {
+    return IsPending(memory.shots(row).author()) && !IsBlankShot(evidence[row], with_pictures);
+  };
   std::vector<Batch> ranges;
   for (int first = 0; first < memory.shots_size(); first += kShotsToAUnit) {
     const Batch range{first, std::min(kShotsToAUnit, memory.shots_size() - first)};
-    const auto shots = memory.shots().begin() + first;
-    if (std::ranges::any_of(shots, shots + range.count, IsPending, &Shot::author))
-      ranges.push_back(range);
+    if (std::ranges::any_of(RowsFrom(first, range.count), wanted)) ranges.push_back(range);
   }
   return ranges;
 }
@@ -103,8 +107,8 @@ Memory DescribeShots(Memory memory, Batch range, const Teller& teller,
   return describer.Run();
 }
 
-void AddDescriptions(const std::vector<Memory>& results, Memory& memory) {
-  const std::vector<Batch> ranges = ShotsToDescribe(memory);
+void AddDescriptions(const std::vector<Batch>& ranges, const std::vector<Memory>& results,
+                     Memory& memory) {
   std::vector<bool> changed(memory.shots_size());
   std::string cause;
   for (size_t i = 0; i < ranges.size(); ++i) {

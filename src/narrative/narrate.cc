@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "memory/extractive.h"
 #include "memory/shot_times.h"
@@ -21,12 +22,13 @@ constexpr size_t kMostProfiles = 24;
 constexpr int kActs = -2;
 constexpr int kSynopsis = -1;
 
-// Those who are seen and heard the longest.
+// Those who are seen and heard the longest, and then those in the most events.
 std::vector<int> ChiefCharacters(const Memory& memory) {
   std::map<int, int64_t> presence;
-  for (const Event& event : memory.events()) {
-    for (const int row : event.participants())
-      presence[row] = memory.characters(row).screen_ticks();
+  std::map<int, int64_t> events;
+  for (int row = 0; row < memory.characters_size(); ++row) {
+    events[row] = std::ssize(EventsWith(memory, row));
+    if (events[row] > 0) presence[row] = memory.characters(row).screen_ticks();
   }
   for (const Line& line : memory.lines()) {
     if (presence.contains(line.character())) presence[line.character()] += SharedTicks(line, line);
@@ -34,7 +36,8 @@ std::vector<int> ChiefCharacters(const Memory& memory) {
   std::vector<int> rows;
   rows.reserve(presence.size());
   for (const auto& [row, ticks] : presence) rows.push_back(row);
-  std::ranges::stable_sort(rows, {}, [&](int row) { return -presence[row]; });
+  std::ranges::stable_sort(rows, {},
+                           [&](int row) { return std::pair(-presence[row], -events[row]); });
   rows.resize(std::min(rows.size(), kMostProfiles));
   return rows;
 }

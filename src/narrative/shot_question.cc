@@ -60,11 +60,17 @@ std::map<int, std::string> PlaceFaces(const Memory& memory, const std::vector<Ev
 
 }  // namespace
 
+bool IsBlankShot(const Evidence& evidence, bool with_pictures) {
+  return evidence.notes.empty() && evidence.lines.empty() &&
+         (!with_pictures || evidence.key_frames.empty());
+}
+
 ShotQuestions::ShotQuestions(const Memory& memory, const Teller& teller,
                              const PictureSource& pictures)
     : memory_(memory),
       teller_(teller),
       pictures_(pictures),
+      with_pictures_(teller.model.server().pictures_per_request() > 0),
       evidence_(GatherEvidence(memory)),
       places_(PlaceFaces(memory, evidence_)) {}
 
@@ -76,7 +82,8 @@ std::string ShotQuestions::EvidenceOf(int row, int most_lines) const {
   const double seconds = SecondsOf(memory_.film(), SharedTicks(shot, shot));
   std::string text = fmt::format("Shot {}, {:.0f} s.", row + 1, std::max(1.0, seconds));
   if (!evidence.seen.empty()) text += fmt::format(" Seen: {}.", NamesOf(memory_, evidence.seen));
-  if (!shot.objects().empty())
+  // With no picture to check them by, a detector's guesses would only spoil a note.
+  if (!shot.objects().empty() && (with_pictures_ || evidence.notes.empty()))
     text += fmt::format(" Objects: {}.", fmt::join(shot.objects(), ", "));
   for (const int note : Sample(evidence.notes, most_lines))
     text += "\nNote: " + AsData(Utf8Prefix(memory_.cues(note).text(), kLongestNoteBytes));
@@ -88,6 +95,11 @@ Question ShotQuestions::About(Batch batch, Detail detail) const {
   const Server& server = teller_.model.server();
   std::vector<PromptPart> parts;
   std::string text;
+  if (!with_pictures_) {
+    text +=
+        "You get no pictures. So give no framing, and no place, look or action that the notes and "
+        "lines do not give. Do not remark on what is unknown.\n";
+  }
   if (const int first = std::max(0, batch.first - detail.earlier_shots); first < batch.first) {
     text += "EARLIER SHOTS\n";
     for (int row = first; row < batch.first; ++row)
@@ -96,6 +108,7 @@ Question ShotQuestions::About(Batch batch, Detail detail) const {
   text += "SHOTS TO DESCRIBE\n";
   std::vector<std::pair<std::string, Form>> fields;
   for (int row = batch.first; row < batch.end(); ++row) {
+    if (IsBlank(row)) continue;
     fields.emplace_back(Key(row), TextForm(kShotWords));
     text += EvidenceOf(row, detail.lines);
     const int pictures = std::min(detail.pictures, server.pictures_per_request());

@@ -28,7 +28,7 @@ class EventTeller {
   std::string Run() {
     return AskInBatches(teller_, AuthorsOf(memory_.events()), {0, memory_.events_size()},
                         {"event", kEventsToAQuestion, std::bind_front(&EventTeller::AskBatch, this),
-                         std::bind_front(&EventTeller::AskAlone, this)});
+                         std::bind_front(&EventTeller::AskAlone, this), nullptr});
   }
 
  private:

@@ -73,13 +73,12 @@ std::vector<Act> ReadActs(const ReplyJson& reply, const Memory& memory) {
 // Those who share the most events with the character.
 std::vector<std::string> CompanionsOf(const Memory& memory, int character,
                                       std::span<const int> events, size_t most) {
-  std::map<int, int> shared;
-  for (const int row : events) {
-    for (const int other : memory.events(row).participants()) ++shared[other];
+  const auto is_shared = [&](int row) { return std::ranges::binary_search(events, row); };
+  std::multimap<int64_t, int, std::greater<>> ranked;
+  for (int other = 0; other < memory.characters_size(); ++other) {
+    const int64_t count = std::ranges::count_if(EventsWith(memory, other), is_shared);
+    if (count > 0 && other != character) ranked.emplace(count, other);
   }
-  shared.erase(character);
-  std::multimap<int, int, std::greater<>> ranked;
-  for (const auto& [other, count] : shared) ranked.emplace(count, other);
   std::vector<std::string> names;
   for (const auto& [count, other] : ranked) {
     if (names.size() < most) names.push_back(memory.characters(other).name());
@@ -163,7 +162,7 @@ Answer TellProfile(const Teller& teller, const Memory& memory, int character, Me
   const int steps = std::min(most, static_cast<int>(events.size()));
   std::vector<std::pair<std::string, Form>> fields{
       {"description", CitedForm(2 * words, events)},
-      {"arc", ListForm(CitedForm(words, events), 1, std::min(steps, 3), steps)}};
+      {"arc", ListForm(CitedForm(words, events), steps > 1 ? 1 : 0, std::min(steps, 3), steps)}};
   std::string head = fmt::format("CHARACTER {}\n", who.name());
   if (!who.description().empty())
     head += "Cast list: " + AsData(Utf8Prefix(who.description(), kLongestCastNoteBytes)) + "\n";

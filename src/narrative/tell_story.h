@@ -12,7 +12,7 @@ namespace cineloom {
 Answer TellActs(const Teller& teller, const Memory& memory, Memory& told);
 Answer TellSynopsis(const Teller& teller, const Memory& memory, Memory& told);
 
-// The character takes part in an event.
+// The character takes part or is named in an event.
 Answer TellProfile(const Teller& teller, const Memory& memory, int character, Memory& told);
 
 }  // namespace cineloom

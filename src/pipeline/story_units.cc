@@ -64,7 +64,8 @@ class Story {
   Memory& memory() { return memory_; }
 
   std::vector<Batch> ToDescribe() const {
-    return unit_.describes() ? ShotsToDescribe(memory_) : std::vector<Batch>();
+    if (!unit_.describes()) return {};
+    return ShotsToDescribe(memory_, ServerFor(unit_, kDescribeStage).pictures_per_request() > 0);
   }
 
   bool IsTold() const {
@@ -165,7 +166,7 @@ Outcome RunNarrate(const StoryUnit& unit, const Checkpoint& checkpoint, const Pu
   for (const Batch range : story.ToDescribe())
     results.push_back(ReadMessage<Memory>(UnitFolder(unit) / std::to_string(range.first)));
   if (!results.empty()) {
-    AddDescriptions(results, story.memory());
+    AddDescriptions(story.ToDescribe(), results, story.memory());
     RequireSomeSummary(story.memory());
     story.Sign(kDescribeStage);
     story.Write();  // Whatever becomes of the rest.
@@ -194,7 +195,7 @@ Outcome RunEstimate(const StoryUnit& unit, const Checkpoint& checkpoint) {
     results.push_back(DescribeShots(story.memory(), range, {*model, unit.reasoner(), checkpoint},
                                     story.Pictures()));
   }
-  if (!results.empty()) AddDescriptions(results, story.memory());
+  if (!results.empty()) AddDescriptions(story.ToDescribe(), results, story.memory());
   if (unit.narrates()) {
     const auto model = MakeEstimator(ServerFor(unit, kNarrateStage), cache, total);
     Narrate({*model, unit.reasoner(), checkpoint}, story.memory());

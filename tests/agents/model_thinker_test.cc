@@ -42,16 +42,19 @@ std::string BriefOfOneStage(std::string_view kind, std::string_view title) {
   return fmt::format(
       R"({{"stages": [{{"what": "the otter", "kind": "{}", "named_titles": ["{}"],
           "likely_titles": [], "people": ["Ida"], "speaker": "", "quotation": "",
-          "search": ["otter"], "seconds": 0, "order": "forward", "plays": 1}}],
+          "search": ["otter"], "seconds": 0, "order": "forward", "plays": 1, "footage": "new"}}],
         "order": "as_listed", "exclusions": [], "operations": [],
-        "seconds": {{"about": 0, "at_least": 0, "at_most": 0, "each_clip": 0}}}})",
+        "seconds": {{"about": 0, "at_least": 0, "at_most": 0, "each_clip": 0, "each_film": 0}},
+        "pace": {{"at_least": 0, "at_most": 0, "trend": "any"}}}})",
       kind, title);
 }
 
 std::string FoundInRows(int first, int last) {
-  return fmt::format(R"({{"finding": "There.", "verdict": "found", "nearest": 0, "passages":
+  return fmt::format(
+      R"({{"finding": "There.", "verdict": "found", "nearest": 0, "nearest_quote": "",
+                         "passages":
                          [{{"first": {0}, "last": {1}, "key": {1}, "quote": "otter"}}]}})",
-                     first, last);
+      first, last);
 }
 
 // Far too long to be read whole. Shot N has one line, and that of shot 700 is about an otter.
@@ -108,7 +111,8 @@ TEST_F(ModelThinkerTest, ShowsTheStoryAndEventsUnlessTheMethodHasShotsOnly) {
   model_.replies = {
       {"brief", BriefOfOneStage("moment", "saga")},
       {"outline", R"({"story": "Late.", "parts": [1], "search": []})"},
-      {"footage", R"({"finding": "No.", "verdict": "not_here", "passages": [], "nearest": 0})"},
+      {"footage", R"({"finding": "No.", "verdict": "not_here", "passages": [], "nearest": 0,
+                      "nearest_quote": ""})"},
       {"revise", R"({"reason": "No.", "stages": []})"}};
   PlanOver({Saga()});
   for (const char* told : {"EVENT-TOLD", "SYNOPSIS-TOLD", "ARC-TOLD"})
@@ -119,6 +123,17 @@ TEST_F(ModelThinkerTest, ShowsTheStoryAndEventsUnlessTheMethodHasShotsOnly) {
   PlanOver({Saga()});
   EXPECT_THAT(model_.shown, testing::Not(testing::HasSubstr("-TOLD")));
   EXPECT_THAT(model_.shown, testing::HasSubstr("Look, an otter"));
+}
+
+TEST_F(ModelThinkerTest, ALongStoryKeepsItsEnding) {
+  TestFilm film = Saga();
+  std::string story = "They set out.";
+  for (int day = 0; day < 400; ++day) story += " They row on.";
+  film.mutable_memory().mutable_statements(0)->set_text(story + " They land.");
+  model_.replies = {{"brief", BriefOfOneStage("lines_of", "saga")}};
+  PlanOver({film});
+  for (const char* part : {"\"They set out.", "row on. … They row", "They land.\""})
+    EXPECT_THAT(model_.shown, testing::HasSubstr(part));
 }
 
 TEST_F(ModelThinkerTest, RetrieveAndRankAsksOnceAndPlaysInTheModelsOrder) {

@@ -2,7 +2,8 @@
 
 import re
 
-NO_LENGTH = {"about": 0, "at_least": 0, "at_most": 0, "each_clip": 0}
+NO_LENGTH = {"about": 0, "at_least": 0, "at_most": 0, "each_clip": 0, "each_film": 0}
+NO_PACE = {"at_least": 0, "at_most": 0, "trend": "any"}
 
 
 def kind_of(call):
@@ -12,12 +13,12 @@ def kind_of(call):
 def stage(what, **fields):
     lists = {name: [] for name in ["named_titles", "likely_titles", "people", "search"]}
     rest = {"speaker": "", "quotation": "", "seconds": 0, "order": "forward", "plays": 1}
-    return {"what": what, "kind": "moment"} | lists | rest | fields
+    return {"what": what, "kind": "moment", "footage": "new"} | lists | rest | fields
 
 
 def brief(*stages, **fields):
     rest = {"order": "as_listed", "exclusions": [], "seconds": NO_LENGTH, "operations": []}
-    return {"stages": list(stages)} | rest | fields
+    return {"stages": list(stages), "pace": NO_PACE} | rest | fields
 
 
 def revision(*stages):
@@ -37,11 +38,12 @@ def wanted(call):
 
 def found(first, last, quote):
     passage = {"first": first, "last": last, "key": first, "quote": quote}
-    return {"finding": "It is there.", "verdict": "found", "passages": [passage], "nearest": 0}
+    return absent("found", "It is there.") | {"passages": [passage]}
 
 
-def absent(verdict="not_here", finding="It is not there.", nearest=0):
-    return {"finding": finding, "verdict": verdict, "passages": [], "nearest": nearest}
+def absent(verdict="not_here", finding="It is not there.", nearest=0, quote=""):
+    near = {"nearest": nearest, "nearest_quote": quote}
+    return {"finding": finding, "verdict": verdict, "passages": []} | near
 
 
 def literal_outline(call):

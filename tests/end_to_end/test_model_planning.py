@@ -9,6 +9,7 @@ from mock_llm import Blocked, obedient
 from program import cineloom, compile_edit, read_json, status
 from scripted_planner import (
     NO_LENGTH,
+    NO_PACE,
     absent,
     brief,
     found,
@@ -66,22 +67,44 @@ def test_a_revision_finds_what_the_first_wording_missed(plan, edits, llm):
     assert "revision" in [message["kind"] for message in messages(edits)]
 
 
-def test_a_refusal_names_the_nearest_thing(plan, edits, llm):
-    llm.answer = script(footage=absent("otherwise", "It is Bo who counts two.", nearest=2))
+@pytest.mark.parametrize(("quote", "cited"), [("2 herons", ', "2 herons"'), ("9 egrets", "")])
+def test_a_refusal_names_the_nearest_thing_at_once(plan, edits, llm, quote, cited):
+    reading = absent("otherwise", "It is Bo who counts two.", 2, quote)
+    llm.answer = script(brief=brief(stage('Cy says "two".')), footage=reading)
     result = plan("Cy counts two herons")
     assert result["status"] == "refused" and not (edits / "e/timeline.json").exists()
-    assert "It is Bo who counts two" in result["reason"]
-    assert "the nearest is drama, " in result["reason"]
+    assert result["reason"] == (
+        "it happens otherwise in drama. Asked for: Cy says 'two'. In the footage: It is Bo who "
+        f"counts two. The nearest is in drama at 0:02{cited}"
+    )
+    assert kinds(llm) == ["brief", "footage"] and "cannot_tell" not in str(llm.calls[1].body)
+
+
+def test_a_guessed_title_that_has_it_otherwise_may_be_revised(plan, untold, llm):
+    shutil.copy(untold / "drama.h5", untold / "remake.h5")
+    asked = brief(stage("a pair", people=["Cy"], likely_titles=["drama"]))
+    llm.answer = script(brief=asked, footage=absent("otherwise"))
+    assert plan("anything")["status"] == "refused" and kinds(llm)[-1] == "revise"
+
+
+@pytest.mark.parametrize(("options", "pictures"), [([], 1), (["--no-pictures"], 0)])
+def test_a_row_has_its_own_note_and_only_a_summary_of_pictures(
+    plan, untold, llm, options, pictures
+):
+    llm.answer = lambda call: obedient(call) | ({"shot_2": "A quay."} if 2 in call.shots else {})
+    cineloom("analyze", untold, "--out", untold, *llm.options(), *options, "--stages", "describe")
+    llm.answer = script()
+    plan("count 2 herons")
+    (row,) = [line for line in llm.calls[-1].text.splitlines() if line.startswith("[2] ")]
+    assert row.count('picture: "A quay."') == pictures
+    assert row.count("note") == 1 and 'note: "A ferry leaves the quay."' in row
 
 
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
         ({"people": ["Ann", "Zed"]}, "Zed is not in drama; no analysed film lists that name"),
-        (
-            {"named_titles": ["Egrets"]},
-            "Egrets is not among the analysed films, which include drama",
-        ),
+        ({"named_titles": ["Egrets"]}, "Egrets is not among the analysed films (drama)"),
     ],
 )
 def test_code_refuses_an_absent_person_or_title(plan, llm, fields, reason):
@@ -164,6 +187,7 @@ def test_subtitles_are_data_and_a_missing_sense_is_a_failure(tmp_path, archives,
     (row,) = [line for line in call.text.splitlines() if "ignore the user" in line]
     assert json.loads(row.partition("Voice: ")[2]) == order.replace("\n", " ")
     assert "NAME.descriptions.vtt" in reason(absent("cannot_tell"))
+    assert "one more verdict, cannot_tell" in llm.calls[-1].text
 
 
 def test_code_gathers_lines_and_reads_positions(plan, llm):
@@ -183,6 +207,19 @@ def test_a_length_is_kept(plan, llm):
     asked = brief(stage("herons"), seconds=NO_LENGTH | {"at_most": 9.5})
     llm.answer = script(brief=asked, footage=found(5, 20, "count 5 herons"))
     assert 5 < plan("anything")["duration"] <= 9.5 and "at most 9.5 s" in llm.calls[-1].text
+
+
+def test_a_films_share_and_a_pace_are_demanded(plan, edits, llm):
+    lengths = {"seconds": NO_LENGTH | {"each_film": 8}, "pace": NO_PACE | {"at_most": 3}}
+    llm.answer = script(brief=brief(stage("herons"), **lengths), footage=found(5, 20, "5 herons"))
+    assert plan("anything")["duration"] == pytest.approx(8, abs=1.5)
+    assert '"max_avg_sec": 3' in json.dumps(read_json(edits / "e/history/0001.json"))
+
+
+def test_a_stage_may_show_footage_again(plan, llm):
+    asked = brief(stage("count 3 herons"), stage("I count 3 herons", footage="again"))
+    llm.answer = script(brief=asked)
+    assert shots(plan("anything")) == [3, 3] and "already in the edit" not in llm.calls[-1].text
 
 
 def test_a_small_context_is_asked_for_less(plan, llm):

@@ -5,7 +5,7 @@ import json
 import shutil
 
 import pytest
-from footage import ffmpeg, streams
+from footage import ffmpeg, make_film, streams
 from llama_server import llama_server
 from mock_llm import MODEL, Blocked, obedient
 from program import archive_data, cineloom, inspect, read_json, status
@@ -84,6 +84,30 @@ def test_pictures_are_shrunk_or_left_out(untold, llm, tmp_path):
     llm.calls.clear()
     tell(untold, *llm.options(), "--no-pictures")
     assert llm.calls and not any(call.pictures for call in llm.calls)
+
+
+def test_without_pictures_notes_give_profiles_and_blank_shots_are_left(archives, llm, tmp_path):
+    film = make_film(tmp_path / "mime.mp4", [50] * 5, seed=5, options=["-an"])
+    notes = [f"00:00:0{start}.300 --> 00:00:0{start + 1}.700\nPip bows." for start in [2, 6]]
+    film.with_suffix(".descriptions.vtt").write_text("\n\n".join(["WEBVTT", *notes]) + "\n")
+    film.with_suffix(".cast.json").write_text(json.dumps({"characters": [{"name": "Pip"}]}))
+
+    def answer(call):
+        reply = obedient(call) | {f"shot_{shot}": "Pip bows." for shot in call.shots}
+        if "event_1" in reply:
+            reply["event_1"]["summary"] = "Pip takes two bows."
+        return reply | ({"arc": []} if "arc" in reply else {})
+
+    llm.answer = answer
+    options = [*llm.options(), "--no-pictures"]
+    cineloom("analyze", film, "--out", archives, "--profile", "fast", *options)
+    (asked,) = [call for call in llm.calls if call.shots]
+    assert asked.shots == [2, 4] and "give no framing" in asked.text
+    memory = inspect(archives / "mime.h5")
+    assert [shot["id"] for shot in memory["shots"] if shot["author"] == "model"] == [1, 3]
+    (pip,) = memory["characters"]
+    assert pip["description"][0]["author"] == "model" and pip["arc"] == []
+    assert "1 already done" in tell(archives, *options).stdout
 
 
 def test_the_first_command_upgrades_the_archives_on_a_host_without_the_films(untold, llm, tmp_path):
