@@ -166,8 +166,7 @@ std::string PrintFilms(const StageWish& wish, const Handout& handout, int cast_t
 // Words that the row does not bear out are dropped, which is not worth asking again for.
 std::string CiteNearest(const Pages& row, const std::string& quote) {
   const FilmIndex& film = row.script->film();
-  const std::string place =
-      fmt::format("{} at {}", TitleOf(film), ShortClock(film, row.Times().start));
+  std::string place = fmt::format("{} at {}", TitleOf(film), ShortClock(film, row.Times().start));
   if (NameKeys(quote).empty() || !IsQuotedFrom(row, quote)) return place;
   return fmt::format("{}, \"{}\"", place, quote);
 }
