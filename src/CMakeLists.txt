@@ -30,14 +30,16 @@ cineloom_layer(memory USES base schema text archive compute subtitles inputs med
 cineloom_layer(search USES base schema text archive compute networks media memory
   LINKS PkgConfig::xxhash)
 cineloom_layer(narrative USES base schema text llm memory LINKS nlohmann_json::nlohmann_json)
-cineloom_layer(timeline USES base schema LINKS nlohmann_json::nlohmann_json ICU::uc)
+cineloom_layer(timeline USES base schema text inputs LINKS nlohmann_json::nlohmann_json ICU::uc)
 cineloom_layer(render USES base schema text subtitles media timeline LINKS ICU::uc)
 cineloom_layer(agents USES base schema text networks inputs llm media memory search narrative timeline
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(bench USES base schema text archive subtitles inputs llm media memory
   LINKS nlohmann_json::nlohmann_json)
+cineloom_layer(report USES base schema text archive net media memory
+  LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(pipeline USES base schema text archive weights networks inputs llm media cluster perceive
-  memory search narrative timeline render agents bench LINKS nlohmann_json::nlohmann_json)
+  memory search narrative timeline render agents bench report LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(cli USES base schema text archive weights wikidata inputs llm memory search cluster bench pipeline
   LINKS Boost::program_options nlohmann_json::nlohmann_json)
 
@@ -46,7 +48,12 @@ cineloom_embed(cineloom_weights configs/profiles.yaml)
 cineloom_embed(cineloom_llm configs/llms.yaml)
 cineloom_embed_texts(cineloom_llm configs/prompts)
 cineloom_embed(cineloom_agents configs/editor.yaml)
+cineloom_embed(cineloom_agents configs/revising.yaml)
 cineloom_embed(cineloom_agents configs/vocabulary.yaml)
+cineloom_embed(cineloom_report src/report/page.css)
+cineloom_embed(cineloom_report src/report/page.js)
+# The networks and the agents both have a Search, so this file cannot share a batch with the planning.
+set_source_files_properties(pipeline/toolkit_check.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS CINELOOM_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(media/typefaces.cc PROPERTIES COMPILE_DEFINITIONS

@@ -287,6 +287,10 @@ EditorWishes ReadWishes(std::string_view instruction, const std::vector<std::str
   return wishes;
 }
 
+void ReadMoreWishes(std::string_view operation, EditorWishes& wishes) {
+  WishReader(operation, wishes).Read();
+}
+
 void SetLines(int lines, VideoFormat& format) {
   format.height = lines / 2 * 2;
   format.width = 2 * static_cast<int>(std::lround(lines * 8.0 / 9));

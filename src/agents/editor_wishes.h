@@ -51,6 +51,9 @@ inline constexpr Time kEndFadeLength{1000, kMilliseconds};
 // `operations` are the parts of `instruction` that ask for tools, as Brief has them.
 EditorWishes ReadWishes(std::string_view instruction, const std::vector<std::string>& operations);
 
+// Changes what one more operation speaks of, and leaves the rest.
+void ReadMoreWishes(std::string_view operation, EditorWishes& wishes);
+
 // The usual 16:9 picture of that many lines.
 void SetLines(int lines, VideoFormat& format);
 

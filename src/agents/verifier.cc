@@ -18,14 +18,19 @@ bool RunsInto(const Clip& before, const Clip& after) {
 
 }  // namespace
 
-LedgerView Verifier::View(const Timeline& timeline, const Cut& cut) {
-  const std::vector<Clip>& clips = timeline.clips;
+LedgerView ViewOfMusic(const Timeline& timeline) {
   LedgerView view;
   if (const std::optional<Music>& music = timeline.dressing.music; music && music->bpm > 0) {
     view.bpm = music->bpm;
     view.beat_offset_ms =
         1000 * (music->beat_offset.Seconds() - music->offset.Seconds() - timeline.Lead().Seconds());
   }
+  return view;
+}
+
+LedgerView Verifier::View(const Timeline& timeline, const Cut& cut) {
+  const std::vector<Clip>& clips = timeline.clips;
+  LedgerView view = ViewOfMusic(timeline);
   for (size_t i = 0; i < clips.size(); ++i) {
     const Clip& clip = clips[i];
     // A film's own cut within a passage is no join of ours.

@@ -6,6 +6,9 @@
 
 namespace cineloom {
 
+// A view that has the timeline's music, and no clips yet.
+LedgerView ViewOfMusic(const Timeline& timeline);
+
 // Keeps the timeline, which starts empty and changes only by patch, and the ledger, which it
 // recomputes after each. No thinker has a say in it.
 class Verifier {

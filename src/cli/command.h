@@ -20,6 +20,9 @@ struct Command {
 Command AnalyzeCommand();
 Command CompileCommand();
 Command RunCommand();
+Command ReviseCommand();
+Command HistoryCommand();
+Command ReportCommand();
 Command ScoreCommand();
 Command InspectCommand();
 Command SearchCommand();

@@ -25,7 +25,8 @@ std::string Overview(const std::vector<Command>& commands) {
 int Dispatch(const std::vector<std::string>& arguments) {
   std::vector<Command> commands{
       AnalyzeCommand(), CompileCommand(), RunCommand(),    InspectCommand(), NameCommand(),
-      CastCommand(),    ModelsCommand(),  ExportCommand(), SearchCommand(),  ScoreCommand()};
+      CastCommand(),    ModelsCommand(),  ExportCommand(), SearchCommand(),  ScoreCommand(),
+      ReviseCommand(),  HistoryCommand(), ReportCommand()};
   if (arguments.empty()) {
     std::cerr << Overview(commands);
     return kExitBadUsage;

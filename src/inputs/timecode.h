@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace cineloom {
@@ -19,6 +20,12 @@ std::optional<Timecode> ParseTimecode(std::string_view text);
 
 // Frames since 00:00:00:00. Throws Error(kBadInput) if the rate has no such label.
 int64_t FramesOf(const Timecode& timecode, double rate);
+
+// The label of a frame, which FramesOf turns back. Labels start again after 24 hours.
+std::string FormatTimecode(int64_t frames, double rate, bool drop_frame);
+
+// Whether timecodes at that rate can be drop frame.
+bool MayDropFrames(double rate);
 
 // 24000/1001 for 23.976 or 23.98, and likewise for the other NTSC rates.
 double ExactRate(double rate);

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "archive/archive.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "text/text_file.h"
@@ -57,6 +58,8 @@ EditVersion VersionFromJson(const Json& json) {
   }
   version.cost_usd = json.value("cost_usd", 0.0);
   version.settings = json.value("settings", EditorSettings());
+  version.change = json.value("change", "");
+  version.changes = json.value("changes", version.changes);
   json.at("warnings").get_to(version.plan.warnings);
   for (const Json& message : json.at("messages")) {
     version.plan.history.push_back(MessageFromJson(message));
@@ -65,12 +68,29 @@ EditVersion VersionFromJson(const Json& json) {
   return version;
 }
 
+// The edit may have moved alone, or together with its archives.
+fs::path FindArchivesOf(const fs::path& edit, const Json& version) {
+  fs::path absolute = version.value("archives", "");
+  const fs::path relative = version.value("archives_from_here", "");
+  if (relative.empty()) return absolute;
+  std::error_code ignored;
+  const fs::path beside = fs::weakly_canonical(edit / relative, ignored);
+  const auto holds_films = [&](const fs::path& folder) {
+    const Json films = version.value(Json::json_pointer("/timeline/films"), Json::object());
+    return IsFolder(folder) && std::ranges::all_of(films.items(), [&](const auto& film) {
+             return FileExists(ArchivePath(folder, film.key()));
+           });
+  };
+  return holds_films(beside) ? beside : absolute;
+}
+
 Json BareResult(const fs::path& folder, std::string_view status, const std::string& instruction,
                 const std::optional<std::string>& reason) {
   return {{"id", folder.filename().native()},
           {"status", status},
           {"reason", OrNull(reason)},
           {"instruction", instruction},
+          {"changes", Json::array()},
           {"version", nullptr},
           {"video", nullptr},
           {"preview", false},
@@ -87,16 +107,26 @@ fs::path EditFolder::VersionPath(int number) const {
   return path_ / kHistory / fmt::format("{:04}.json", number);
 }
 
-int EditFolder::LastNumber() const {
-  if (!IsFolder(path_ / kHistory)) return 0;
-  int last = 0;
+fs::path EditFolder::edl(int part) const {
+  return path_ / (part == 1 ? "timeline.edl" : fmt::format("timeline-{}.edl", part));
+}
+
+std::vector<int> EditFolder::Numbers() const {
+  std::vector<int> numbers;
+  if (!IsFolder(path_ / kHistory)) return numbers;
   for (const fs::path& file : ListFolder(path_ / kHistory)) {
     const std::string name = file.filename();
     int number = 0;
     std::from_chars(name.data(), name.data() + name.size(), number);
-    if (file == VersionPath(number)) last = std::max(last, number);
+    if (number > 0 && file == VersionPath(number)) numbers.push_back(number);
   }
-  return last;
+  std::ranges::sort(numbers);
+  return numbers;
+}
+
+int EditFolder::LastNumber() const {
+  const std::vector<int> numbers = Numbers();
+  return numbers.empty() ? 0 : numbers.back();
 }
 
 void EditFolder::Tidy() const {
@@ -107,7 +137,27 @@ void EditFolder::Tidy() const {
 std::optional<EditVersion> EditFolder::LastVersion() const {
   const int number = LastNumber();
   if (number == 0) return std::nullopt;
-  return WithJson(VersionPath(number), VersionFromJson);
+  return Version(number);
+}
+
+EditVersion EditFolder::Version(int number) const {
+  return WithJson(VersionPath(number), [&](const Json& json) {
+    EditVersion version = VersionFromJson(json);
+    version.archives = FindArchivesOf(path_, json);
+    return version;
+  });
+}
+
+std::optional<EditVersion> EditFolder::ChangedByHand(const EditVersion& last) const {
+  const std::optional<Timeline> on_disk =
+      last.plan.refusal ? std::nullopt : ReadTimeline(last.number);
+  if (!on_disk || *on_disk == last.plan.timeline) return std::nullopt;
+  EditVersion version = last;
+  ++version.number;
+  version.author = kUserAuthor;
+  version.plan = {*on_disk, std::nullopt, {}, {}};
+  version.changes.push_back(version.change = kChangedByHand);
+  return version;
 }
 
 void EditFolder::Append(EditVersion& version) const {
@@ -115,13 +165,22 @@ void EditFolder::Append(EditVersion& version) const {
   const Plan& plan = version.plan;
   Json messages = Json::array();
   for (const AgentMessage& message : plan.history) messages.push_back(MessageToJson(message));
+  const auto whole = [](const fs::path& path) {
+    std::error_code ignored;
+    return path.empty() ? path : fs::weakly_canonical(fs::absolute(path), ignored);
+  };
+  const fs::path archives = whole(version.archives);
   WriteJson(VersionPath(version.number),
             {{"format_version", kHistoryFormatVersion},
              {"version", version.number},
              {"instruction", version.instruction},
              {"sources", version.sources},
              {"settings", version.settings},
+             {"change", version.change},
+             {"changes", version.changes},
              {"author", version.author},
+             {"archives", archives.native()},
+             {"archives_from_here", archives.lexically_relative(whole(path_)).native()},
              {"corpus", version.corpus},
              {"cost_usd", version.cost_usd},
              {"refusal", OrNull(plan.refusal)},
@@ -161,6 +220,7 @@ void EditFolder::WriteResult(const EditVersion& version, bool rendered, bool pre
   const Plan& plan = version.plan;
   Json json =
       BareResult(path_, plan.refusal ? "refused" : "compiled", version.instruction, plan.refusal);
+  json["changes"] = version.changes;
   json["version"] = version.number;
   if (rendered) json["video"] = video().filename().native();
   json["preview"] = preview;
@@ -188,12 +248,39 @@ void EditFolder::WriteFailure(const std::string& instruction, const std::string&
 
 void EditFolder::RemoveResult() const { RemoveTree(path_ / kResult); }
 
-void EditFolder::RemoveTimeline() const { RemoveTree(timeline()); }
+void EditFolder::RemoveTimeline() const {
+  RemoveTree(timeline());
+  RemoveExports();
+}
+
+void EditFolder::RemoveExports() const {
+  RemoveTree(otio());
+  RemoveTree(fcpxml());
+  for (int part = 1; part == 1 || FileExists(edl(part)); ++part) RemoveTree(edl(part));
+}
 
 void EditFolder::RemoveVideo() const {
   RemoveTree(video());
   RemoveTree(captions());
   RemoveTree(cover());
+}
+
+void EditFolder::TakeFilesOf(const EditFolder& other) const {
+  RemoveResult();
+  RemoveVideo();
+  RemoveTimeline();
+  std::vector<fs::path> files = ListFolder(other.path());
+  std::ranges::stable_partition(files,
+                                [](const fs::path& file) { return file.filename() != kResult; });
+  for (const fs::path& file : files) fs::rename(file, path_ / file.filename());
+}
+
+void RequireEdit(const fs::path& folder) {
+  if (EditFolder(folder).Exists()) return;
+  throw Error(ErrorKind::kUsage,
+              Printable(folder) + (FileExists(folder / kResult)
+                                       ? " failed before it had a version; compile it again"
+                                       : " is not an edit's folder; give one such as EDITS/ID"));
 }
 
 }  // namespace cineloom

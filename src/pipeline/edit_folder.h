@@ -10,6 +10,10 @@
 
 namespace cineloom {
 
+// The author of a version that was revised or changed by hand. Only --replan replaces one.
+inline constexpr std::string_view kUserAuthor = "user";
+inline constexpr std::string_view kChangedByHand = "timeline.json, changed by hand";
+
 // One entry of an edit's history. It never changes, and the edit's other files follow from the
 // last.
 struct EditVersion {
@@ -17,7 +21,7 @@ struct EditVersion {
   int number = 0;
   std::string instruction;
   std::vector<std::string> sources;
-  // The planner's version, or "user" for a timeline.json that was changed by hand.
+  // The planner's version, or kUserAuthor.
   std::string author;
   // The key of the archives that were searched.
   std::string corpus;
@@ -26,6 +30,14 @@ struct EditVersion {
   double cost_usd = 0;
   // The flags that the edit was planned with. Later versions keep them.
   EditorSettings settings = {};  // NOLINT(readability-redundant-member-init): may be left out.
+  // NOLINTBEGIN(readability-redundant-member-init): likewise.
+  // The folder of its archives; empty in the histories of older releases.
+  std::filesystem::path archives = {};
+  // What made it of the version before; empty if it was planned.
+  std::string change = {};
+  // All that have led from the instruction's plan to its timeline.
+  std::vector<std::string> changes = {};
+  // NOLINTEND(readability-redundant-member-init)
 };
 
 // What result.json says, as far as resuming needs it.
@@ -46,6 +58,10 @@ class EditFolder {
   std::filesystem::path video() const { return path_ / "video.mp4"; }
   std::filesystem::path captions() const { return path_ / "video.srt"; }
   std::filesystem::path cover() const { return path_ / "cover.jpg"; }
+  std::filesystem::path otio() const { return path_ / "timeline.otio"; }
+  std::filesystem::path fcpxml() const { return path_ / "timeline.fcpxml"; }
+  // From 1. Only an edit of over 999 events has further parts.
+  std::filesystem::path edl(int part) const;
 
   // Whether the folder has a history.
   bool Exists() const { return LastNumber() > 0; }
@@ -55,6 +71,12 @@ class EditFolder {
 
   // Throws Error(kBadInput) if it is damaged, and Error(kNewerFormat).
   std::optional<EditVersion> LastVersion() const;
+  EditVersion Version(int number) const;
+  // Of its versions, ascending.
+  std::vector<int> Numbers() const;
+
+  // The version to follow `last`, if timeline.json has been changed. Nothing is stored.
+  std::optional<EditVersion> ChangedByHand(const EditVersion& last) const;
 
   // Gives `version` the next number, and stores it.
   void Append(EditVersion& version) const;
@@ -70,8 +92,13 @@ class EditFolder {
                     double cost_usd = 0) const;
 
   void RemoveResult() const;
+  // With its exports.
   void RemoveTimeline() const;
+  void RemoveExports() const;
   void RemoveVideo() const;
+
+  // Replaces all but the history by the files of `other`, which is on the same file system.
+  void TakeFilesOf(const EditFolder& other) const;
 
  private:
   int LastNumber() const;
@@ -79,5 +106,8 @@ class EditFolder {
 
   std::filesystem::path path_;
 };
+
+// Throws Error(kUsage) unless the folder is an edit's, and has a version.
+void RequireEdit(const std::filesystem::path& folder);
 
 }  // namespace cineloom

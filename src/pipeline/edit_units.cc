@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "memory/archive_corpus.h"
+#include "pipeline/edit_exports.h"
 #include "pipeline/edit_folder.h"
 #include "pipeline/edit_reasoner.h"
 #include "pipeline/render_unit.h"
@@ -20,8 +21,6 @@ namespace cineloom {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kUser = "user";
 
 [[noreturn]] void Fail(const std::string& cause) { throw Error(ErrorKind::kBadInput, cause); }
 
@@ -59,12 +58,10 @@ Outcome RecordingFailure(const EditUnit& unit, bool keep_result, const EditReaso
 std::optional<EditVersion> CurrentVersion(const EditFolder& folder, bool replan) {
   try {
     std::optional<EditVersion> version = folder.LastVersion();
-    if (!version || version->plan.refusal) return version;
-    const std::optional<Timeline> on_disk = folder.ReadTimeline(version->number);
-    if (on_disk && *on_disk != version->plan.timeline) {
-      version->author = kUser;
-      version->plan = {*on_disk, std::nullopt, {}, {}};
-      folder.Append(*version);
+    if (!version) return version;
+    if (std::optional<EditVersion> by_hand = folder.ChangedByHand(*version)) {
+      folder.Append(*by_hand);
+      return by_hand;
     }
     return version;
   } catch (const Error& error) {
@@ -94,18 +91,30 @@ bool NeedsPlan(const EditFolder& folder, const std::optional<EditVersion>& last,
     if (!FileExists(folder.video())) return true;
     Fail(Printable(folder.video()) + " is in the way; use another id, or --replan to replace it");
   }
-  if (last->plan.refusal || !(finished || last->author == kUser)) {
+  if (last->author != kUserAuthor && (last->plan.refusal || !finished)) {
     return !SameRequest(*last, wanted) || last->author != wanted.author ||
            last->corpus != wanted.corpus || ChangedSetting(*last, wanted);
   }
   if (SameRequest(*last, wanted)) {
     const std::optional<std::string> changed = ChangedSetting(*last, wanted);
-    if (!changed) return false;
+    if (!changed || last->author == kUserAuthor) return false;
     Fail(fmt::format("{} was not made with this --{}; use another id, or --replan to replace it",
                      Printable(folder.path()), *changed));
   }
   Fail(fmt::format("{} holds the edit for {}; use another id, or --replan to replace it",
                    Printable(folder.path()), QuoteValue(last->instruction)));
+}
+
+// An edit that is finished stays so, even if its archives have gone.
+std::optional<std::string> KeepExports(const EditUnit& unit, const Timeline& timeline) {
+  const EditFolder folder(unit.folder());
+  try {
+    if (!HasCurrentExports(folder, timeline, unit.archives()))
+      WriteExports(folder, timeline, unit.archives());
+    return std::nullopt;
+  } catch (const Error& error) {
+    return CleanText(fmt::format("its exports were not written: {}", error.what()));
+  }
 }
 
 // Makes the folder's other files agree with `version`. result.json goes first and comes back last,
@@ -128,11 +137,16 @@ Outcome BringUpToDate(const EditUnit& unit, const EditVersion& version, const Ed
       return outcome;
     }
   }
+  Outcome outcome = Describe(version, kept, has_video);
   if (!kept) {
     folder.RemoveVideo();
+    if (!version.plan.refusal) WriteExports(folder, version.plan.timeline, unit.archives());
     folder.WriteResult(version, /*rendered=*/false);
+  } else if (!version.plan.refusal) {
+    if (const std::optional<std::string> warning = KeepExports(unit, version.plan.timeline))
+      outcome.mutable_edited()->add_warnings(*warning);
   }
-  return Describe(version, kept, has_video);
+  return outcome;
 }
 
 }  // namespace
@@ -165,6 +179,7 @@ Outcome EditUnits::RunPlan(const EditUnit& unit, const Purse& purse) {
                        thinker->Version(),
                        archives.key,
                        {}};
+    wanted.archives = unit.archives();
     wanted.settings = {unit.editor().begin(), unit.editor().end()};
     if (unit.estimate()) {
       if (unit.replan() || NeedsPlan(folder, folder.LastVersion(), wanted, finished))
@@ -195,6 +210,7 @@ Outcome EditUnits::RunRender(const EditUnit& unit, const Checkpoint& checkpoint)
     const EditFolder folder(unit.folder());
     const std::optional<EditVersion> version = folder.LastVersion();
     if (!version) Fail(Printable(folder.path()) + " has lost its history; run the command again");
+    WriteExports(folder, version->plan.timeline, unit.archives());
     return Describe(RenderEdit(folder, *version, unit.archives(), unit.preview(), checkpoint),
                     /*kept=*/false, /*rendered=*/true);
   });

@@ -21,6 +21,7 @@
 #include "pipeline/job_films.h"
 #include "pipeline/judge_phase.h"
 #include "pipeline/output_folder.h"
+#include "pipeline/pages.h"
 #include "pipeline/spending.h"
 #include "pipeline/story_units.h"
 #include "pipeline/study.h"
@@ -168,6 +169,7 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
   std::ranges::for_each(spec.notes, Log);
   study.Run(std::move(films), crew);
   write_status(report.stop ? report.stop->state : "done");
+  for (const std::string& warning : WriteJobPages(spec)) Log("warning: " + warning);
   return report;
 }
 
@@ -181,7 +183,12 @@ std::optional<JobReport> RunJob(const Placement& placement, int threads,
   {
     const std::unique_ptr<World> world = JoinWorld(placement);
     EditUnits edit_units;
-    const RankSetup setup{threads, std::bind_front(RunUnit, std::ref(edit_units)), StopSignalled};
+    const auto run = [&](const Unit& unit, const Checkpoint& checkpoint, const Purse& purse) {
+      Outcome outcome = RunUnit(edit_units, unit, checkpoint, purse);
+      WritePageOf(unit, outcome);
+      return outcome;
+    };
+    const RankSetup setup{threads, run, StopSignalled};
     if (world->rank() != 0) {
       ServeCoordinator(*world, setup);
       return std::nullopt;

@@ -13,6 +13,7 @@
 #include "memory/corrections_file.h"
 #include "memory/extractive.h"
 #include "pipeline/output_folder.h"
+#include "pipeline/pages.h"
 #include "schema/memory.pb.h"
 #include "text/utf8.h"
 
@@ -91,6 +92,7 @@ std::string NameCharacter(const fs::path& archives, const std::string& film,
   corrections.push_back(correction);
   WriteCorrections(CorrectionsPath(path), corrections);
   WriteArchive(path, memory, [&](int key_frame) { return archive.ReadJpeg(key_frame); });
+  RefreshFolderPage(archives);
   return fmt::format("{}: {} {} {}", memory.film().id(), correction.from.name,
                      merges ? "is merged into" : "is now", correction.to.name);
 }

@@ -57,7 +57,7 @@ std::optional<CsvRow> CsvReader::Next() {
 
 std::string CsvTextCell(std::string text) {
   // A spreadsheet would take "- Who's there?" for a formula.
-  if (text.find_first_of("=+-@") == 0) text.insert(0, " ");
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, " ");
   // Some spreadsheets also split at semicolons and tabs.
   if (text.find_first_of("\",;\t\r\n") == std::string::npos && !text.starts_with(' ')) return text;
   std::string quoted = "\"";

@@ -235,6 +235,12 @@ def test_bad_files_are_named_and_the_others_finish(plain, tmp_path, archives):
     summary = cineloom("analyze", films, films / "absent.mp4", "--out", archives, code=1).stdout
     for name, cause in causes.items():
         assert any(name in line and cause in line for line in summary.splitlines()), name
-    assert files_in(archives) == [".cineloom/lock", "good.h5", "status.json"]
+    assert files_in(archives) == [
+        ".cineloom/lock",
+        "good.h5",
+        "good.report.html",
+        "report.html",
+        "status.json",
+    ]
     assert status(archives)["state"] == "done"
     assert status(archives)["films"]["failed"] == len(causes)

@@ -183,4 +183,10 @@ def test_a_full_disk_leaves_no_half_archive(room, done_before, film, archives):
     assert "cannot write" in done.stdout
     assert not list(archives.glob("*.h5"))
     assert len(analyze(film, archives)["shots"]) == 3
-    assert files_in(archives) == [".cineloom/lock", "film.h5", "status.json"]
+    assert files_in(archives) == [
+        ".cineloom/lock",
+        "film.h5",
+        "film.report.html",
+        "report.html",
+        "status.json",
+    ]

@@ -15,6 +15,8 @@ The tide is turning.
 00:00:04,300 --> 00:00:05,500
 Light the lantern.
 """
+PLANNED_FILES = ["history/0001.json", "report.html", "result.json"]
+PLANNED_FILES += [f"timeline.{kind}" for kind in ("edl", "fcpxml", "json", "otio")]
 SHOTS = [list(range(start, start + 50)) for start in (0, 50, 100)]
 
 
@@ -28,14 +30,7 @@ def film(tmp_path, archives):
 
 def test_a_compiled_edit_has_its_files_and_evidence(archives, edits):
     edit = compile_edit(archives, "The lantern, then the tide", edits)
-    assert files_in(edit) == [
-        "cover.jpg",
-        "history/0001.json",
-        "result.json",
-        "timeline.json",
-        "video.mp4",
-        "video.srt",
-    ]
+    assert files_in(edit) == ["cover.jpg", *PLANNED_FILES, "video.mp4", "video.srt"]
     result = read_json(edit / "result.json")
     assert (result["id"], result["status"], result["reason"]) == ("e", "compiled", None)
     assert (result["duration"], result["cost_usd"], result["warnings"]) == (4, 0, [])
@@ -93,7 +88,7 @@ def test_a_finished_edit_is_replaced_only_on_request(archives, edits):
 def test_a_plan_needs_no_film_and_can_be_rendered_later(film, archives, edits):
     away = film.rename(film.with_suffix(".away"))
     edit = compile_edit(archives, "the tide", edits, "--plan-only")
-    assert files_in(edit) == ["history/0001.json", "result.json", "timeline.json"]
+    assert files_in(edit) == PLANNED_FILES
     compile_edit(archives, "the tide", edits, code=1)
     assert "cannot find" in read_json(edit / "result.json")["reason"]
     away.rename(film)
@@ -116,7 +111,7 @@ def test_a_full_disk_leaves_no_half_video(archives, edits):
 
     words = ["compile", archives, "--instruction", "all shots", "--id", "e", "--out", edits]
     assert "cannot write" in cineloom(*words, code=1, preexec_fn=limit).stdout
-    assert files_in(edits / "e") == ["history/0001.json", "result.json", "timeline.json"]
+    assert files_in(edits / "e") == [name for name in PLANNED_FILES if name != "report.html"]
     cineloom(*words)
     assert frame_numbers(edits / "e/video.mp4") == list(range(150))
 
