@@ -117,7 +117,7 @@ void DraftChanger::Put(const AskedChange& change, const Clips& clips, size_t oth
         JoinSelections(Pick(change[before ? "before" : "after"], change["what"]));
     const auto marked = [&](const DraftClip& clip) { return Selects(mark, clip); };
     place = before ? std::ranges::find_if(all, marked) - all.begin()
-                   : all.rend() - std::find_if(all.rbegin(), all.rend(), marked);
+                   : all.rend() - std::ranges::find_if(std::views::reverse(all), marked);
   }
   all.insert(all.begin() + std::min(place, all.size()), clips.begin(), clips.end());
   finder_.Remember(SelectionOf(clips));

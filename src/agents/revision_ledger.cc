@@ -25,6 +25,19 @@ std::string NamedStageGroup(const std::string& stage) { return fmt::format("stag
 
 std::string ChangeGroup(size_t index) { return fmt::format("change {}", index + 1); }
 
+std::vector<std::string> GroupsOfClip(const DraftClip& clip, const std::vector<Selection>& changes,
+                                      const std::vector<Passage>& left_out) {
+  std::vector<std::string> groups = {NamedStageGroup(clip.clip.stage), "film " + clip.clip.film};
+  for (size_t change = 0; change < changes.size(); ++change) {
+    if (Selects(changes[change], clip)) groups.push_back(ChangeGroup(change));
+  }
+  for (const Passage& hole : left_out) {
+    if (hole.film == clip.film && hole.span.Overlap(clip.span()) > 0)
+      groups.push_back(ExclusionGroup(hole.stage_number));
+  }
+  return groups;
+}
+
 bool HoldsOrAbsent(const Ledger& ledger, const std::string& type) {
   const auto entry = std::ranges::find(ledger, type, &LedgerEntry::type);
   return entry == ledger.end() || entry->satisfied();
@@ -224,24 +237,16 @@ LedgerView StandingDemands::View(EditDraft& draft) const {
     const bool own_end = ours(span.end) && (i + 1 == clips.size() || !clip.RunsInto(clips[i + 1]));
     const Span shot = film.shots()[clip.clip.shot];
     const SpeechMap& speech = draft.cutter().SpeechOf(film);
-    LedgerClip& seen = view.clips.emplace_back(LedgerClip{
-        .id = clip.clip.id,
-        .seconds = clip.Seconds(),
-        .groups = {NamedStageGroup(clip.clip.stage), "film " + film.id()},
-        .source = film.id(),
-        .source_in_seconds = film.Seconds(span.start),
-        .may_be_short =
-            (!own_start || span.start == shot.start) && (!own_end || span.end == shot.end),
-        .may_repeat = clip.may_repeat,
-        .cuts_word =
-            (own_start && speech.Breaks(span.start)) || (own_end && speech.Breaks(span.end))});
-    for (size_t group = 0; group < groups_.size(); ++group) {
-      if (Selects(groups_[group], clip)) seen.groups.push_back(ChangeGroup(group));
-    }
-    for (const Passage& hole : draft.left_out()) {
-      if (hole.film == &film && hole.span.Overlap(span) > 0)
-        seen.groups.push_back(ExclusionGroup(hole.stage_number));
-    }
+    view.clips.push_back(LedgerClip{.id = clip.clip.id,
+                                    .seconds = clip.Seconds(),
+                                    .groups = GroupsOfClip(clip, groups_, draft.left_out()),
+                                    .source = film.id(),
+                                    .source_in_seconds = film.Seconds(span.start),
+                                    .may_be_short = (!own_start || span.start == shot.start) &&
+                                                    (!own_end || span.end == shot.end),
+                                    .may_repeat = clip.may_repeat,
+                                    .cuts_word = (own_start && speech.Breaks(span.start)) ||
+                                                 (own_end && speech.Breaks(span.end))});
   }
   return view;
 }
