@@ -68,10 +68,10 @@ Selection JoinSelections(const std::vector<Selection>& selections) {
 std::vector<Selection> PartFinder::Units(const std::string& unit) const {
   const RevisingWords& words = RevisingWords::BuiltIn();
   const std::span<const DraftClip> clips = draft_.first_clips();
-  const auto stages = GroupClips(
+  auto stages = GroupClips(
       clips, [](const DraftClip& a, const DraftClip& b) { return a.clip.stage != b.clip.stage; });
-  const auto passages = GroupClips(clips, IsJoin);
-  const auto scenes = GroupClips(clips, [](const DraftClip& a, const DraftClip& b) {
+  auto passages = GroupClips(clips, IsJoin);
+  auto scenes = GroupClips(clips, [](const DraftClip& a, const DraftClip& b) {
     return a.film->SceneAt(a.span().start) != b.film->SceneAt(b.span().start);
   });
   if (words.Is(unit, "stage")) return stages;
@@ -120,6 +120,7 @@ std::vector<Selection> PartFinder::Count(const Phrasing& place, const std::strin
   return found;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a place may be within another, in fewer words.
 Selection PartFinder::Timed(const Phrasing& place) {
   const Selection within = JoinSelections(place.Has("of") ? Find(place["of"]) : Units(""));
   const double whole = SecondsSelected(draft_, within);
@@ -150,6 +151,7 @@ Selection PartFinder::Timed(const Phrasing& place) {
   return found;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a place may be within another, in fewer words.
 Selection PartFinder::Beside(const Phrasing& place) {
   const auto [first, last] =
       std::ranges::minmax(JoinSelections(Find(place["of"])), {}, &RootPart::root);
@@ -234,6 +236,7 @@ bool PartFinder::CountsInEdit(const std::string& words) const {
                     FilmShots(*place).empty());
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a place may be within another, in fewer words.
 std::vector<Selection> PartFinder::Find(const std::string& words, const std::string& partner) {
   const RevisingWords& known = RevisingWords::BuiltIn();
   const auto counts = [&](const std::string& item) { return known.ReadPlace(item).has_value(); };

@@ -39,9 +39,10 @@ std::vector<fs::path> SubfoldersOf(const fs::path& folder) {
   return paths;
 }
 
+// NOLINTBEGIN(misc-no-recursion): the folder of each run gets a page like this one.
 class FolderPage {
  public:
-  FolderPage(const fs::path& folder, RunFolders others, const ArchivesOfEdit& archives_of)
+  FolderPage(const fs::path& folder, const RunFolders& others, const ArchivesOfEdit& archives_of)
       : folder_(fs::weakly_canonical(fs::absolute(folder))),
         archives_of_(archives_of),
         status_(ReadJsonObject(folder / "status.json")),
@@ -272,6 +273,7 @@ class FolderPage {
   std::map<std::string, int> edits_;
   std::vector<std::string> problems_;
 };
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
@@ -281,9 +283,9 @@ bool HasSomethingToReport(const fs::path& folder) {
          std::ranges::any_of(SubfoldersOf(folder), IsEdit);
 }
 
-std::vector<std::string> WriteFolderPage(const fs::path& folder, RunFolders others,
+std::vector<std::string> WriteFolderPage(const fs::path& folder, const RunFolders& others,
                                          const ArchivesOfEdit& archives_of) {
-  return FolderPage(folder, std::move(others), archives_of).Write("");
+  return FolderPage(folder, others, archives_of).Write("");
 }
 
 }  // namespace cineloom

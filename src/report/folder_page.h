@@ -19,7 +19,8 @@ bool HasSomethingToReport(const std::filesystem::path& folder);
 
 // Brings the pages of the folder's films, edits and variants up to date, and writes its own.
 // Returns why some could not be written; if its own cannot, it throws.
-std::vector<std::string> WriteFolderPage(const std::filesystem::path& folder, RunFolders others,
+std::vector<std::string> WriteFolderPage(const std::filesystem::path& folder,
+                                         const RunFolders& others,
                                          const ArchivesOfEdit& archives_of);
 
 }  // namespace cineloom

@@ -30,6 +30,7 @@ class Html {
 
  private:
   template <size_t kSize, typename... Values>
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): it takes a literal, and no text from elsewhere.
   friend Html Markup(const char (&pattern)[kSize], const Values&... values);
   friend Html JpegSource(std::string_view jpeg);
 
@@ -48,6 +49,7 @@ class Html {
 
 // Fills a literal pattern as fmt::format does.
 template <size_t kSize, typename... Values>
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): it takes a literal, and no text from elsewhere.
 Html Markup(const char (&pattern)[kSize], const Values&... values) {
   return Html(fmt::format(fmt::runtime(pattern), Html::Safe(values)...));
 }

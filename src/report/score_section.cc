@@ -27,10 +27,11 @@ constexpr std::array<std::pair<const char*, const char*>, 8> kShownMetrics{
 Html ScoreTable(const Json& rows, std::string_view caption) {
   Html head;
   std::vector<Html> cells(rows.size());
-  for (const auto& [key, label] : kShownMetrics) {
+  for (const auto& metric : kShownMetrics) {
+    const char* key = metric.first;
     if (std::ranges::all_of(rows, [&](const Json& row) { return TextAt(row, key).empty(); }))
       continue;
-    head += Markup("<th>{}", label);
+    head += Markup("<th>{}", metric.second);
     for (size_t i = 0; i < rows.size(); ++i) {
       cells[i] += Markup("<td class=\"number\">{}<br><small>{}</small>", TextAt(rows[i], key),
                          TextAt(rows[i].at("notes"), key));

@@ -13,6 +13,7 @@ namespace {
 class Utf8Matcher {
  public:
   Utf8Matcher(const icu::RegexPattern& pattern, std::string_view text)
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size follows.
       : text_(utext_openUTF8(nullptr, text.data(), std::ssize(text), &status_)),
         matcher_(pattern.matcher(status_)) {
     if (U_FAILURE(status_) != 0) throw std::bad_alloc();
