@@ -16,6 +16,13 @@ roles:
     |immediately|right after|see|seen|appear|appears|appearing|featuring|features|containing|contains
     |video|compilation|montage|supercut|reel|trailer|teaser|highlights|footage|result|output|order
     |following|exact|exactly|long|length|duration|lasting|last for|lasts|runtime|running time|short
+    |at the end|at the start|at the beginning|or so|and so on|and all that|any|anyone|anything|ill|id|im|youre|thats|hes|shes|theyre|ive|right|well|ok|okay|maybe|kind of|sort of|ever
+    |always|already|still|even|much|away|around|because|whether|though|one where|youtube|tiktok|instagram
+    |go after|goes after|going after|runs after|running after|run after|coming after|comes after|looks after
+    |looking after|go back to|going back to|back to|jump to|jump back to|cut back to|flash back to|flashback to
+    |flashing back to|rewind to|start at|starting at|starting from|start from
+    |那段|这段|一段|那一段|那场|那一场|那几句|那几个|几个|一幕|那一幕|我要|给我|帮我|我想|一个|一位|那位|已经|正在|还是|就是|而且|结果|于是
+    |再倒回|再回头|再回到|倒回|回到|闪回|切到|切回|接在一起|连在一起|连同|带上
     |quick|brief|something|anything|someone|somebody|thing|ones|mp4|mkv|mov|webm
     |地|得|着|过|是|把|被|将|给|对|向|跟|为|让|请|帮|我|你|他|她|它|这|那|个|些|就|也|都|还|又|很|吗
     |呢|吧|啊|要|想|有|来|去|放|剪|找|做|看|接|出|成|用|上|下|时|段|句|几|自己|一下|一些|一起
@@ -30,7 +37,8 @@ roles:
     |image|screen|view|subtitle|caption|cue|description|describe|dialogue|dialog|text|word|label
     |labelled|tag|marked|called|named|read|colour|color|talk|discuss|tell|told|ask|explain|hear|heard
     |happen|time|times|twice|story|number|card|earlier|later|nice|good|best|great|cool|fun|funny|exciting
-    |interesting|beautiful|epic|summary|recap
+    |interesting|beautiful|epic|summary|recap|arc|journey|development|evolution|storyline
+    |character|appearance|portrait|beat|故事线|成长|经历|历程|弧线|一生|场面|样子
     |片段|部分|画面|地方|字幕|过程|内容|情节|桥段|谈论|讨论|告诉|解释|故事|颜色|精彩|好看
   # What follows is the subject, so "about music" asks for no music track.
   topic: about|regarding|concerning|where|when|in which|mention|mentions|mentioning|mentioned|关于|有关|提到|提及
@@ -48,7 +56,7 @@ roles:
     |争吵|争论|争执|吵架|对话|对白|谈话|独白
   every: >-
     all|every|every other|each|everything|whenever|wherever|all dialogue|all the dialogue
-    |all of the dialogue|所有|全部|每|每个|每一个|每次|一切|所有对白
+    |all of the dialogue|所有|全部|每|每个|每一个|每次|一切|所有对白|都要
   # As "every", unless they are counted.
   plural: lines|quotes|shots|scenes
 
@@ -70,8 +78,10 @@ roles:
   colon: ":"
   then: >-
     then|followed by|after that|after this|after it|after which|afterwards|afterward|subsequently
-    |secondly|thirdly|cut to|cutting to|cuts to|leading into|;|>|→|•
-    |然后|然后放|再|再放|接着|随后|之后|以后|接下来|其次|紧接着
+    |secondly|thirdly|cut to|cutting to|cuts to|leading into
+    |go back to|jump back to|cut back to|flash back to|flashback to|rewind to
+    |dissolve to|dissolving to|fade to|wipe to|crossfade to|再倒回|再回头|再回到|再切到|;|>|→|•
+    |然后|然后放|再|再放|再是|再接|接着|随后|之后|以后|接下来|其次|紧接着
   # As "then", but only at the start or the end of a clause.
   next: next|later
   after: after|right after
@@ -81,11 +91,11 @@ roles:
   open: >-
     firstly|first of all|open with|opens with|opening with|open on|start with|starts with
     |starting with|start on|start by|begin with|begins with|beginning with|lead with|at the start
-    |at the beginning|先|先放|首先|开头是|开头放|开场是
+    |at the beginning|up front|start off with|kick off with|先|先是|先放|首先|开头是|开头放|开场是
   close: >-
     finally|lastly|last of all|end with|ends with|ending with|end on|ends on|ending on|close with
     |closes with|closing with|close on|finish with|finishes with|finishing with|finish on
-    |conclude with|at the end|最后|最后放|结尾是|结尾放|收尾
+    |conclude with|at the end|最后放|最后是|最后|结尾是|结尾放|收尾
   reverse: >-
     reverse|reversed|reverse order|backwards|backward|last first|last to first|last shot first
     |back to front|end to start|end to beginning|opposite order|reverse chronological
@@ -97,10 +107,10 @@ roles:
 
   without: >-
     without|except|except for|excluding|exclude|apart from|other than|but not|but no|with no|leave out
-    |leaving out|cut out the|omit|omitting|skipping|do not include|dont include|do not show|dont show
-    |do not use|dont use|不要|不含|不包括|不包含|除了|去掉|去除|排除|跳过
+    |leaving out|cut out the|omit|omitting|do not include|dont include|do not show|dont show
+    |do not use|dont use|none of|nothing about|nothing from|dont need|dont want|do not need|do not want|不要|不含|不包括|不包含|除了|去掉|去除|排除|跳过
   # As "without", but only at the start of a clause.
-  "no": no|not|nothing|never|dont|skip|avoid|remove|drop|minus
+  "no": no|not|nothing|never|dont|skip|avoid|remove|drop|minus|skipping|leave the|不要
 
   # Length and time.
   second: s|sec|secs|second|seconds|秒|秒钟
@@ -123,7 +133,7 @@ roles:
   from: from|从|第
   between: between
   to: to|until|till|through|-|–|~|到|至
-  until: up to|up until|until|till
+  until: up to|up until|until|till|through to|all the way to|直到|一直到
   quarter: quarter
   times: times|遍
   twice: twice
@@ -142,6 +152,7 @@ roles:
     |make the cuts land on the beat|cuts land on the beat|cuts on beats|add a caption|with the caption
     |open with the cover|open with a cover|opening card
     |hard cuts|no original sound|章节卡|章节标题|文字摘要|文字总结|卡点|踩点|划像|片尾字幕
+    |fading in|fading out|dip to black|hard cut|make it feel|dissolving to|wipe to|crossfade to
     |fade between|dissolve between|dissolve to|fade to|transition|transitions|with subtitles
     |add subtitles|with captions|add captions|no subtitles|without subtitles|burn in|burn the subtitles
     |burnt in|burned in|slow motion|slow mo|slowed down|slow it down|speed up|speed it up|sped up
@@ -152,6 +163,36 @@ roles:
   dressing: >-
     title|titles|music|song|cover|poster|fade|fades|dissolve|dissolves|wipe|wipes|speed|vertical
     |portrait|widescreen|subtitles|captions|narration|sound|audio|音乐
+
+  # What a description says besides its subject.
+  pronoun: he|him|his|she|her|他|她
+  passive: being|gets|getting|is|was|被
+  # Its stage lies earlier in the film than the one before.
+  flashback: >-
+    earlier|go back to|going back to|back to|jump back to|cut back to|flash back to|flashback to
+    |flashing back to|rewind to|回头|倒回|回到|闪回|切回|早先|再倒回|再回头|再回到
+  early: very beginning|beginning|opening|at the start|at the beginning|first meet|first meets|first meeting|开头|片头|开场|第一次
+  late: at the end|ending|closing|final|finale|very end|结尾|结局|片尾
+  # After a name, these make it a word for a film.
+  work: play|film|movie|one|piece|drama|comedy|tragedy|short|cartoon|style
+  honorific: 先生|小姐|夫人|太太|女士|博士|医生|神父|牧师|教授|警长|伯爵|公爵
+  arc: arc|journey|story|development|evolution|storyline|portrait|故事|故事线|成长|经历|历程|弧线|一生
+  # What follows is where the stage stops.
+  short_of: >-
+    stop before|stops before|stopping before|end before|ends before|ending before|cut before|cut off before
+    |stop when|end when|cut when|stop just before|end just before|cut just before|stop right before|停在
+  # After "before", these make what precedes it the place to stop.
+  stop_there: 就切|就停|为止|停|结束
+  # With one of these, "before" and "after" give the order of playing.
+  placing: put|place|play|goes|comes|come|insert
+  # These may tell of the story rather than of the edit.
+  narrative: 先|再|最后|之前|never|nothing
+  own: own
+  # A heading with one of these announces two things.
+  several: both|pair|double
+
+# Ideographs that are used for their sound, in foreign names.
+sounds: 安东阿埃艾奥巴芭鲍贝比彼波伯布达戴丹德迪蒂多厄恩尔菲费芬夫弗福盖甘格戈哈汉赫亨霍基吉加贾杰卡凯坎康柯科克库拉莱兰朗劳勒雷蕾丽莉利林琳卢鲁露伦罗洛马玛麦曼梅蒙米摩莫姆穆娜纳奈内尼妮宁纽努诺欧帕潘佩皮珀普齐奇乔琼萨塞赛桑瑟森莎珊斯丝苏索塔泰坦汤特提托瓦威韦维薇温沃乌西希锡夏谢辛休雅娅亚扬耶伊尤约泽扎詹朱兹佐茜
 
 episode_names:
   ["episode {episode}", "episode {episode} of {series}", "{series} episode {episode}",

@@ -32,7 +32,8 @@ cineloom_layer(search USES base schema text archive compute networks media memor
 cineloom_layer(narrative USES base schema text llm memory LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(timeline USES base schema text inputs LINKS nlohmann_json::nlohmann_json ICU::uc)
 cineloom_layer(render USES base schema text subtitles media timeline LINKS ICU::uc)
-cineloom_layer(agents USES base schema text networks inputs llm media memory search narrative timeline
+cineloom_layer(agents USES base schema text archive compute networks inputs llm media memory search
+  narrative timeline
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(bench USES base schema text archive subtitles inputs llm media memory
   LINKS nlohmann_json::nlohmann_json)
@@ -54,6 +55,7 @@ cineloom_embed(cineloom_report src/report/page.css)
 cineloom_embed(cineloom_report src/report/page.js)
 # The networks and the agents both have a Search, so this file cannot share a batch with the planning.
 set_source_files_properties(pipeline/toolkit_check.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+cineloom_embed(cineloom_agents configs/reasoner.yaml)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS CINELOOM_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(media/typefaces.cc PROPERTIES COMPILE_DEFINITIONS

@@ -33,3 +33,9 @@ target_sources(search_test PRIVATE agents/test_corpus.cc)
 add_executable(search_bench EXCLUDE_FROM_ALL search_bench/main.cc search_bench/made_up_corpus.cc)
 cineloom_compile_options(search_bench)
 target_link_libraries(search_bench PRIVATE cineloom_search cineloom_weights fmt::fmt)
+
+# Built and run by bench/fit_reasoner.py.
+add_executable(reasoner_probe EXCLUDE_FROM_ALL reasoner_probe/main.cc)
+cineloom_compile_options(reasoner_probe)
+target_link_libraries(reasoner_probe PRIVATE cineloom_agents cineloom_inputs cineloom_weights fmt::fmt
+  nlohmann_json::nlohmann_json)

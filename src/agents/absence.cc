@@ -49,6 +49,8 @@ bool CanSearch(const FilmIndex& film, const Request& request) {
   return !worded && !film.entries().empty();
 }
 
+}  // namespace
+
 void RequireEvidence(const Request& request, const Films& films) {
   const auto fail = [&](std::string_view cause) {
     throw Error(ErrorKind::kBadInput,
@@ -90,8 +92,6 @@ void RequireEvidence(const Request& request, const Films& films) {
         ListFilms(films)));
   }
 }
-
-}  // namespace
 
 std::string ListFilms(const Films& films) {
   if (films.size() > 4) return fmt::format("{} films", films.size());

@@ -11,6 +11,9 @@ namespace cineloom {
 // Throws Error, with the remedy, if the search could not have found it even if it were there.
 std::string ExplainAbsence(const Request& request, const Scope& scope, const Match* nearest);
 
+// Throws Error, with the remedy, if the films' words could not show it even if it were there.
+void RequireEvidence(const Request& request, const std::vector<const FilmIndex*>& films);
+
 // "a", "a, b", or for many films their number.
 std::string ListFilms(const std::vector<const FilmIndex*>& films);
 

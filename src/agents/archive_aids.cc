@@ -5,8 +5,16 @@
 #include <optional>
 #include <utility>
 
+#include "archive/archive.h"
+#include "base/error.h"
+#include "base/signals.h"
+
 namespace cineloom {
 namespace {
+
+void StopIfSignalled(double /*share*/) {
+  if (StopSignalled()) throw Error(ErrorKind::kStopped, "stopped");
+}
 
 class LazySearcher {
  public:
@@ -15,7 +23,8 @@ class LazySearcher {
 
   std::vector<SearchHit> Search(const SearchQuery& query) {
     std::unique_lock lock(mutex_);
-    const Searcher& searcher = searcher_ ? *searcher_ : searcher_.emplace(archives_, encoders_);
+    const SearchOptions options{.progress = [](std::string_view, double share) { StopIfSignalled(share); }};
+    const Searcher& searcher = searcher_ ? *searcher_ : searcher_.emplace(archives_, encoders_, options);
     lock.unlock();
     return searcher.Search(query);
   }
@@ -34,6 +43,11 @@ Aids AidsFor(const std::filesystem::path& archives, const Toolkit& toolkit) {
   Aids aids;
   aids.search =
       std::bind_front(&LazySearcher::Search, std::make_shared<LazySearcher>(archives, encoders));
+  if (!encoders.text.embed) return aids;
+  aids.encoders = encoders;
+  aids.meanings = [archives, encoders](const std::string& id) {
+    return LoadMeanings(ArchivePath(archives, id), encoders, StopIfSignalled);
+  };
   aids.key = encoders.text.key;
   return aids;
 }

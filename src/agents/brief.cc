@@ -24,6 +24,8 @@ void Update(Length& length, const Length& more) {
 std::optional<size_t> FindOperationStart(const Clause& clause, size_t at, bool first_clause) {
   const Tokens& tokens = clause.tokens;
   const bool effect = tokens[at].Is(Role::kEffect);
+  // "The film's own title card" is footage.
+  if (Is(tokens, at - 1, Role::kOwn)) return std::nullopt;
   for (size_t back = 1; back <= std::min<size_t>(at, 5); ++back) {
     if (tokens[at - back].Is(Role::kAttach)) {
       // "The shot with the song" has no other subject.
@@ -78,7 +80,9 @@ class Reader {
       all.position.emplace();
     }
     if (drafts_.empty() && fallback_) drafts_.push_back(*fallback_);
+    GatherHeading();
     DropHeading();
+    ShareDescription();
     SettleLengths();
     SettleReversal();
     Arrange();
@@ -116,8 +120,15 @@ class Reader {
       return;
     }
 
+    if (clause.limit && !drafts_.empty()) {
+      Update(brief_.length, draft.stage.length);
+      drafts_.back().stage.limit = Excerpt(text_, clause.tokens);
+      return;
+    }
+
     const Request* previous = drafts_.empty() ? nullptr : &drafts_.back().stage.parts.back();
     Request request = ReadRequest(text_, clause.tokens, previous);
+    request.leads_up = clause.goal;
     link_ = std::max(link_, clause.link);
     if (clause.place != Place::kAnywhere) place_ = clause.place;
     if (request.vague && !drafts_.empty() && AddToLastStage(clause, draft, next)) return;
@@ -202,6 +213,11 @@ class Reader {
     const Request* previous = brief_.exclusions.empty() ? nullptr : &brief_.exclusions.back();
     if (previous == nullptr && !drafts_.empty()) previous = &drafts_.back().stage.parts.back();
     Request request = ReadRequest(text_, clause.tokens, previous);
+    // "All of Ann's lines, none of Bo's".
+    if (previous != nullptr && (previous->spoken || (previous->every && previous->terms.size() == 1)) && request.terms.size() == 1 && request.terms[0].IsCharacter()) {
+      request.spoken = true;
+      request.extent = previous->extent;
+    }
     if (!request.text.empty()) brief_.exclusions.push_back(std::move(request));
   }
 
@@ -209,6 +225,11 @@ class Reader {
     Tokens& tokens = clause.tokens;
     for (size_t at = 0; at < tokens.size(); ++at) {
       if (!tokens[at].Is(Role::kEffect, Role::kDressing)) continue;
+      if (tokens[at].Is(Role::kThen)) {  // "Dissolve to the chase".
+        brief_.operations.push_back(Excerpt(text_, std::span(tokens).subspan(at, 1)));
+        tokens.erase(tokens.begin() + at--);
+        continue;
+      }
       const std::optional<size_t> begin = FindOperationStart(clause, at, first);
       if (!begin) {
         tokens[at].roles = Roles(Role::kContent);
@@ -264,10 +285,10 @@ class Reader {
           (token.Is(Role::kQuote) && Is(tokens, at - 1, Role::kSays, Role::kLine))) {
         continue;
       }
-      films.insert(films.end(), token.films.begin(), token.films.end());
       // A film that is named after its hero, or its subject, may mean either.
       const bool hero = token.Is(Role::kCharacter) && !counted &&
                         !Is(tokens, at - 1, Role::kSource) && !Is(tokens, at + 1, Role::kFilm);
+      std::ranges::copy(token.films, std::back_inserter(hero ? brief_.films : films));
       token.roles = Roles(hero ? Role::kCharacter : Role::kFilm);
       if (!hero && !Is(tokens, at - 1, Role::kSource) &&
           Any(tokens, Role::kShot, Role::kScene, Role::kLine)) {
@@ -302,14 +323,70 @@ class Reader {
     }
   }
 
+  // All that stands before the colon of a list of stages is its heading.
+  void GatherHeading() {
+    const auto last = std::ranges::find_if(drafts_, &Draft::heading);
+    const auto is_stage = [](const Draft& draft) { return draft.stage.parts[0].position || draft.link == Link::kThen; };
+    // "Ann out for blood. First A, then B".
+    if (last == drafts_.end() && drafts_.size() > 2 && !is_stage(drafts_[0]) && drafts_[0].place == Place::kAnywhere &&
+        drafts_[1].place == Place::kFirst && drafts_[1].link == Link::kComma && !drafts_[1].closed &&
+        drafts_[2].link == Link::kThen && drafts_[1].stage.parts[0].joint.starts_with('.')) {
+      drafts_[0].heading = true;
+    }
+    if (last == drafts_.begin() || drafts_.end() - last < 3 || std::any_of(drafts_.begin(), last, is_stage)) return;
+    drafts_[0].heading = true;
+    drafts_.erase(drafts_.begin() + 1, last + 1);
+  }
+
+  // "Both confessing, Ann first and then Bo" asks for Ann confessing and Bo confessing.
+  void ShareDescription() {
+    const auto only_names = [](const Draft& draft) {
+      const Request whole = Join(draft.stage.parts);
+      return !whole.position && !whole.every && !whole.terms.empty() && std::ranges::all_of(whole.terms, &Term::IsCharacter);
+    };
+    if (drafts_.size() < 3 || drafts_[1].place != Place::kFirst || only_names(drafts_[0]) ||
+        !std::all_of(drafts_.begin() + 1, drafts_.end(), only_names)) {
+      return;
+    }
+    Request shared = Join(drafts_[0].stage.parts);
+    shared.joint = ": ";
+    drafts_.erase(drafts_.begin());
+    for (Draft& draft : drafts_) draft.stage.parts = {Join({Join(draft.stage.parts), shared})};
+  }
+
+  // "Three tries: A, B and C" has a stage for each.
+  void SplitCountedList() {
+    const Tokens heading = Tokenize(Join(drafts_[0].stage.parts).text, Names());
+    const size_t at = Find(heading, Role::kNumber, Role::kSeveral);
+    if (drafts_.size() > 2 || at == heading.size()) return;
+    const auto count = static_cast<size_t>(heading[at].Is(Role::kNumber) ? heading[at].value : 2);
+    const Draft list = drafts_[1];
+    for (const bool at_commas : {true, false}) {
+      std::vector<Draft> items;
+      for (const Request& part : list.stage.parts) {
+        const bool comma = part.joint.find(',') != std::string::npos || part.joint.find("，") != std::string::npos;
+        if (items.empty() || comma || !at_commas) items.emplace_back(list).stage.parts.clear();
+        items.back().stage.parts.push_back(part);
+      }
+      if (items.size() != count) continue;
+      drafts_.pop_back();
+      drafts_.insert(drafts_.end(), items.begin(), items.end());
+      return;
+    }
+  }
+
   // In "Two rescues: A, then B" the first words only announce the others.
   void DropHeading() {
     if (drafts_.size() < 2 || !drafts_[0].heading || drafts_[0].stage.parts[0].position) return;
+    SplitCountedList();
     Stage& heading = drafts_[0].stage;
     Stage& next = drafts_[1].stage;
     Update(brief_.length, heading.length);
-    if (drafts_.size() > 2 || next.parts.size() > 2 || next.parts[0].position) {
-      brief_.unused.push_back(Join(heading.parts).text);
+    const Request announced = Join(heading.parts);
+    if (drafts_.size() > 2 || next.parts[0].position ||
+        (next.parts.size() > 2 && std::ranges::all_of(next.parts, [](const Request& part) { return part.terms.size() < 3; }))) {
+      if (std::ranges::none_of(announced.terms, &Term::IsCharacter)) brief_.unused.push_back(announced.text);
+      for (Draft& draft : drafts_) draft.stage.heading = announced.text;
     } else {
       heading.parts.push_back(next.parts[0]);
       next.parts[0] = Join(heading.parts);
@@ -344,7 +421,9 @@ class Reader {
       nearest.reversed = true;
     } else if (*reversed_after_ > 0 || !spelled_out) {
       // "Tell it backwards: first A, then B" has already done the reversing.
+      const bool announced = *reversed_after_ == 0 && drafts_.size() > 1 && !request.position;
       brief_.order = Brief::Order::kReversed;
+      brief_.may_be_reversed_already = announced;
     }
   }
 

@@ -87,6 +87,10 @@ struct Request {
   // The part of each passage that is wanted, as in "the first 5 seconds of".
   std::optional<TimeRange> window;
   std::optional<Beside> beside;
+  // The parts before it lead up to it: it follows "until".
+  bool leads_up = false;
+  // Asks for the whole story of its one character.
+  bool arc = false;
 };
 
 // In seconds.
@@ -107,6 +111,10 @@ struct Stage {
   // Plays its passages last first.
   bool reversed = false;
   int plays = 1;
+  // What it is to stop short of, in the user's words.
+  std::string limit;
+  // The heading that it stands under, which may say who it is about.
+  std::string heading;
   // It is meant to show footage that another stage shows too.
   bool again = false;
 };
@@ -132,6 +140,8 @@ struct Brief {
 
   std::vector<Stage> stages;
   Order order = Order::kAsStated;
+  // The reversal is announced ahead of the stages, so they may be listed as they are to play.
+  bool may_be_reversed_already = false;
   // Every film that the text names.
   std::vector<std::string> films;
   std::vector<Request> exclusions;

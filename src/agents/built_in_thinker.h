@@ -8,8 +8,10 @@ namespace cineloom {
 
 class Catalogue;
 class Method;
+struct Tuning;
 
-// The reasoner that needs no language model. `catalogue` must outlive it.
-std::unique_ptr<Thinker> MakeBuiltInThinker(const Catalogue& catalogue, const Method& method);
+// The reasoner that needs no language model. Its arguments must outlive it; `tuning` may be null.
+std::unique_ptr<Thinker> MakeBuiltInThinker(const Catalogue& catalogue, const Method& method,
+                                            const Tuning* tuning = nullptr);
 
 }  // namespace cineloom

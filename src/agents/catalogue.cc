@@ -36,4 +36,14 @@ const FilmIndex& Catalogue::Index(const std::string& film_id) const {
   return *slot.index;
 }
 
+const Beats& Catalogue::BeatsOf(const FilmIndex& film) const {
+  Slot& slot = slots_.at(film.id());
+  const std::scoped_lock lock(slot.mutex);
+  if (!slot.beats) {
+    slot.beats = std::make_unique<Beats>(
+        film, aids_.meanings ? std::optional(aids_.meanings(film.id())) : std::nullopt);
+  }
+  return *slot.beats;
+}
+
 }  // namespace cineloom

@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "agents/beats.h"
 #include "agents/film_index.h"
 #include "agents/names.h"
+#include "search/film_meanings.h"
 #include "search/searcher.h"
 
 namespace cineloom {
@@ -19,6 +21,9 @@ class Corpus;
 struct Aids {
   // As Searcher::Search.
   std::function<std::vector<SearchHit>(const SearchQuery&)> search;
+  // With a model of text: its encoders, and a film's embeddings by its id.
+  Encoders encoders;
+  std::function<FilmMeanings(const std::string&)> meanings;
   // Differs between aids that could give other results.
   std::string key;
 };
@@ -38,11 +43,14 @@ class Catalogue {
 
   // Throws Error if the archive cannot be read.
   const FilmIndex& Index(const std::string& film_id) const;
+  // Of a film that Index gave.
+  const Beats& BeatsOf(const FilmIndex& film) const;
 
  private:
   struct Slot {
     std::mutex mutex;
     std::unique_ptr<const FilmIndex> index;
+    std::unique_ptr<const Beats> beats;
   };
 
   std::shared_ptr<const Corpus> corpus_;

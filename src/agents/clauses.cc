@@ -1,6 +1,7 @@
 #include "agents/clauses.h"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -16,7 +17,7 @@ class Splitter {
 
   std::vector<Clause> Run() && {
     for (size_t at = 0; at < tokens_.size(); ++at) {
-      if (!ReadSeparator(at) && !ReadOrder(at) && !ReadExclusion(at)) {
+      if (!ReadSeparator(at) && !ReadLimit(at) && !ReadOrder(at) && !ReadExclusion(at)) {
         open_.tokens.push_back(tokens_[at]);
       }
     }
@@ -49,15 +50,32 @@ class Splitter {
     open_.excluded = clauses_.back().excluded && link == Link::kAnd;
   }
 
+  // Chinese tells a story with the same short words that give the order of an edit. Those that give
+  // an order start their clauses, if there are any, and come in pairs.
+  bool IsPartOfStory(size_t at) const {
+    const Token& token = tokens_[at];
+    if (!token.Is(Role::kNarrative)) return false;
+    if (token.Is(Role::kEarlier)) return Is(tokens_, at - 1, Role::kPronoun, Role::kCharacter);
+    if (HasSubject() && Any(tokens_, Role::kComma) && Find(tokens_, Role::kComma) + 1 < tokens_.size()) return true;
+    const auto orders = [&](const Token& other) {
+      return &other != &token && other.Is(Role::kOpen, Role::kThen, Role::kClose);
+    };
+    return !token.Is(Role::kThen) && at > 0 && std::ranges::none_of(tokens_, orders) &&
+           !Any(tokens_, Role::kShot, Role::kLine);
+  }
+
   bool ReadSeparator(size_t at) {
     const Token& token = tokens_[at];
     // A dash that starts a line is a bullet.
     const bool bullet = token.Is(Role::kTo) && at > 0 && tokens_[at - 1].words[0].text == "\n";
-    if (token.Is(Role::kEarlier) && HasSubject() && EndsClause(at) && !clauses_.empty()) {
+    if (token.Is(Role::kEarlier) && HasSubject() && Is(tokens_, at + 1, Role::kStopThere)) {
+      open_.limit = true;  // "撞上之前就切".
+    } else if (token.Is(Role::kEarlier) && HasSubject() && EndsClause(at) && !clauses_.empty()) {
       open_.link = Link::kEarlier;  // "B, but put A before it".
-    } else if (token.Is(Role::kThen, Role::kEarlier) || bullet) {
+    } else if ((token.Is(Role::kThen, Role::kEarlier) && !IsPartOfStory(at)) || bullet) {
       Break(token.Is(Role::kEarlier) ? Link::kEarlier : Link::kThen);
       open_.excluded = false;
+      return !token.Is(Role::kFlashback, Role::kEffect);  // These say more than the order.
     } else if (token.Is(Role::kColon)) {
       // The colon of `title: "..."` joins.
       if (Is(tokens_, at - 1, Role::kEffect, Role::kDressing, Role::kSays)) return false;
@@ -76,7 +94,7 @@ class Splitter {
 
   // "First", "second", "last" and "next" give an order only at the edge of a clause.
   bool IsOrderWord(size_t at) const {
-    if (!tokens_[at].Is(Role::kOrdinal, Role::kNext) || Is(tokens_, at - 1, Role::kArticle)) {
+    if (!tokens_[at].Is(Role::kOrdinal, Role::kNext) || Is(tokens_, at - 1, Role::kArticle, Role::kPronoun)) {
       return false;
     }
     if (HasSubject()) return EndsClause(at);
@@ -89,11 +107,44 @@ class Splitter {
     return next < tokens_.size() && !tokens_[next].Is(Role::kThen, Role::kAnd, Role::kOrdinal);
   }
 
+  size_t CountSubjects(size_t begin, size_t end) const {
+    return std::count_if(tokens_.begin() + begin, tokens_.begin() + end, std::mem_fn(&Token::IsSubject));
+  }
+
+  // Whether the "before" or "after" at `at` tells when something happens, not when it is to play.
+  bool TellsTime(size_t at) const {
+    constexpr size_t kMostSubjectsOfName = 3;
+    size_t begin = at;
+    while (begin > 0 && tokens_[begin - 1].words[0].text != "." && !tokens_[begin - 1].Is(Role::kThen)) --begin;
+    size_t end = at;
+    while (!EndsClause(end)) ++end;
+    const Tokens left(tokens_.begin() + begin, tokens_.begin() + at);
+    const Tokens right(tokens_.begin() + at + 1, tokens_.begin() + end + 1);
+    if (Any(left, Role::kPlacing) || Any(right, Role::kLine, Role::kShot, Role::kScene, Role::kExchange, Role::kTimeRange))
+      return false;
+    const size_t subjects = CountSubjects(begin, at);
+    return subjects > kMostSubjectsOfName || (subjects == kMostSubjectsOfName && Is(right, 0, Role::kContent)) ||
+           (subjects > 1 && Any(left, Role::kCharacter) && !Any(left, Role::kLine, Role::kShot, Role::kScene) && !Any(right, Role::kCharacter)) ||
+           (subjects > 0 && Is(right, 0, Role::kStop) && !Is(right, 0, Role::kSingle));
+  }
+
+  bool ReadLimit(size_t at) {
+    const Token& token = tokens_[at];
+    const bool limit = token.Is(Role::kShortOf) || (token.Is(Role::kBefore) && TellsTime(at));
+    const bool goal = token.Is(Role::kUntil) && CountSubjects(0, at) > 0 && !Is(tokens_, at + 1, Role::kNumber, Role::kShot, Role::kScene);
+    if ((!limit && !goal) || EndsClause(at)) return false;
+    Break(Link::kComma);
+    open_.limit = limit;
+    open_.goal = goal;
+    return true;
+  }
+
   bool ReadOrder(size_t at) {
     const Token& token = tokens_[at];
     if (token.Is(Role::kAfter, Role::kBefore)) {
       // "Runs after him" gives no order.
       if (EndsClause(at) || (tokens_[at + 1].Is(Role::kStop) && EndsClause(at + 1))) return false;
+      if (TellsTime(at)) return false;
       const bool after = token.Is(Role::kAfter);
       if (HasSubject() || (open_.tokens.empty() && !clauses_.empty() && !CommaFollows(at))) {
         Break(after ? Link::kEarlier : Link::kThen);
@@ -104,7 +155,7 @@ class Splitter {
       after_comma_ = after ? Link::kThen : Link::kEarlier;
       return true;
     }
-    if (!token.Is(Role::kOpen, Role::kClose) && !IsOrderWord(at)) return false;
+    if ((!token.Is(Role::kOpen, Role::kClose) && !IsOrderWord(at)) || IsPartOfStory(at)) return false;
     const bool trailing = HasSubject() && EndsClause(at);
     if (!trailing) Break(Link::kComma);
     open_.closed = trailing;
@@ -116,7 +167,7 @@ class Splitter {
       open_.link = std::max(open_.link, Link::kThen);
     }
     open_.excluded = false;
-    return true;
+    return !(trailing && token.Is(Role::kEarly, Role::kLate));  // It may mean the film's end, too.
   }
 
   // Whether a comma, and no order word, leads from the clause at `at` to another.
@@ -128,13 +179,20 @@ class Splitter {
   }
 
   bool ReadExclusion(size_t at) {
-    const bool leading = tokens_[at].Is(Role::kNo) && open_.tokens.empty() && !EndsClause(at);
+    const bool leading = tokens_[at].Is(Role::kNo) && open_.tokens.empty() && !EndsClause(at) &&
+                         !(tokens_[at].Is(Role::kNarrative) && Is(tokens_, at - 1, Role::kAnd));
     // The "but" of "all shots but the last".
     const bool but = at > 0 && tokens_[at - 1].Is(Role::kComma) && !clauses_.empty() &&
                      tokens_[at - 1].words[0].kind == Word::Kind::kLetters &&
                      tokens_[at].Is(Role::kArticle, Role::kShot, Role::kContent) &&
                      std::ranges::any_of(clauses_.back().tokens,
                                          [](const Token& token) { return token.Is(Role::kEvery); });
+    // "Leaves without paying" and "叫他不要走" tell of the story.
+    const bool told = HasSubject() && (tokens_[at].words[0].kind == Word::Kind::kIdeograph
+                                           ? tokens_[at].Is(Role::kNo)
+                                           : Is(tokens_, at + 1, Role::kContent, Role::kGeneric, Role::kSays) &&
+                                                 tokens_[at + 1].words[0].text.ends_with("ing"));
+    if (told) return false;
     if (!leading && !but && !tokens_[at].Is(Role::kWithout)) return false;
     Break(Link::kComma);
     open_.excluded = true;

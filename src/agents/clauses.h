@@ -19,6 +19,9 @@ struct Clause {
   bool closed = false;
   // Names what to leave out.
   bool excluded = false;
+  // Names what the stage before it stops short of, or what it leads up to.
+  bool limit = false;
+  bool goal = false;
 };
 
 // In the order of writing, without the words that join them.

@@ -2,9 +2,11 @@
 
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "agents/names.h"
 #include "base/error.h"
+#include "memory/name_tokens.h"
 #include "schema/film_time.h"
 #include "schema/memory.pb.h"
 
@@ -64,6 +66,7 @@ FilmIndex::FilmIndex(std::string id, std::shared_ptr<const Memory> memory)
   for (const Event& event : memory_->events()) scenes_.push_back(SpanOf(event));
   if (scenes_.empty()) scenes_.push_back(Whole());
   AddText();
+  AddSummaries();
   AddAppearances();
   IndexWords();
 }
@@ -93,6 +96,18 @@ void FilmIndex::AddText() {
     }
     AddTrack(std::move(cues), track.language());
   }
+}
+
+// What a language model saw in each shot is as good as a description track.
+void FilmIndex::AddSummaries() {
+  std::vector<Entry> told;
+  for (const Shot& shot : memory_->shots()) {
+    if (shot.author() != Narration::MODEL) continue;
+    const std::string& text = summaries_.emplace_back(Spell(*memory_, shot.summary()));
+    told.push_back({SpanOf(shot), Entry::Kind::kDescription, text, -1, {}});
+  }
+  has_descriptions_ |= !told.empty();
+  AddTrack(std::move(told), "");
 }
 
 void FilmIndex::AddAppearances() {
@@ -219,6 +234,22 @@ std::vector<FilmIndex::Hit> FilmIndex::Find(const Keys& phrase) const {
 std::optional<int> FilmIndex::CharacterNamed(const Keys& name) const {
   const auto found = characters_.find(name);
   return found == characters_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<FilmIndex::Naming> FilmIndex::NamesIn(const Keys& words) const {
+  std::vector<Naming> found;
+  for (size_t begin = 0; begin < words.size();) {
+    Naming longest{-1, begin, begin + 1};
+    for (auto name = characters_.lower_bound({words[begin]});
+         name != characters_.end() && name->first[0] == words[begin]; ++name) {
+      const bool there =
+          std::ranges::mismatch(name->first, std::span(words).subspan(begin)).in1 == name->first.end();
+      if (there) longest = {name->second, begin, begin + name->first.size()};
+    }
+    if (longest.character >= 0) found.push_back(longest);
+    begin = longest.end;
+  }
+  return found;
 }
 
 bool FilmIndex::CanPlace(int character, bool speaking) const {

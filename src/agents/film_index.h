@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -86,6 +87,13 @@ class FilmIndex {
   // The number by which entries hold the word; -1 if none does.
   int WordId(const std::string& key) const;
   std::optional<int> CharacterNamed(const Keys& name) const;
+  // The characters that `words` name, each with the place of its first and past its last word.
+  struct Naming {
+    int character = 0;
+    size_t begin = 0;
+    size_t end = 0;
+  };
+  std::vector<Naming> NamesIn(const Keys& words) const;
   bool IsSeen(int character) const { return seen_.contains(character); }
   // Whether anything says where the character is, or with `speaking`, which lines are theirs.
   bool CanPlace(int character, bool speaking) const;
@@ -97,6 +105,7 @@ class FilmIndex {
 
  private:
   void AddText();
+  void AddSummaries();
   void AddAppearances();
   void IndexWords();
   // Appends the entries of one track.
@@ -105,6 +114,8 @@ class FilmIndex {
 
   std::string id_;
   std::shared_ptr<const Memory> memory_;
+  // The text of entries that the memory does not spell out.
+  std::deque<std::string> summaries_;
   std::vector<Entry> entries_;
   std::vector<Span> shots_;
   std::vector<Span> scenes_;

@@ -22,6 +22,8 @@ struct Scope {
   // Footage to pass over where there is a choice: that of earlier stages, and that to be left out.
   std::span<const Passage> used;
   std::span<const Passage> excluded;
+  // What is found will be left out, so a loose match would do harm.
+  bool excluding = false;
 };
 
 // The footage for a stage, or else what is missing.

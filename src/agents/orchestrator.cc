@@ -108,6 +108,7 @@ void Orchestrator::FindExclusion(size_t number, Scope scope) {
   Stage stage;
   stage.parts = {request};
   scope.excluded = excluded_;
+  scope.excluding = true;
   Grounding grounding;
   try {
     grounding = Ask(stage, scope);

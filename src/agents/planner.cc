@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "agents/desk.h"
@@ -13,6 +14,15 @@
 #include "base/error.h"
 
 namespace cineloom {
+namespace {
+
+bool RunsBackwards(const std::vector<Passage>& passages) {
+  return std::ranges::adjacent_find(passages, [](const Passage& a, const Passage& b) {
+           return a.film != b.film || a.core.start <= b.core.start;
+         }) == passages.end();
+}
+
+}  // namespace
 
 Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinker& thinker,
               const EditorSettings& settings) {
@@ -26,7 +36,7 @@ Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinke
     }
     return manager.Refuse(reasons);
   }
-  const Brief brief = manager.Read(instruction, allowed);
+  Brief brief = manager.Read(instruction, allowed);
 
   Orchestrator orchestrator(desk, brief, allowed);
   Accord agreed = Director(desk, orchestrator).Negotiate(brief.stages);
@@ -36,6 +46,7 @@ Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinke
     return manager.Refuse(agreed.objections);
   }
   orchestrator.Finish();
+  if (brief.may_be_reversed_already && RunsBackwards(agreed.passages)) brief.order = Brief::Order::kAsStated;
 
   Editor editor(desk, brief, allowed, orchestrator.excluded());
   return manager.Supervise(brief, editor, std::move(agreed.passages));

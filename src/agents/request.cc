@@ -33,16 +33,6 @@ bool IsQuantity(const Tokens& clause, size_t at) {
          (next.Is(Role::kStop) && next.words[0].kind == Word::Kind::kIdeograph);
 }
 
-Term MakeTerm(std::string_view text, const std::vector<Word>& words, Term::Kind kind) {
-  const auto spelled = std::ranges::find_if(words, [](const Word& word) {
-    return word.kind == Word::Kind::kLetters || word.kind == Word::Kind::kIdeograph;
-  });
-  return {.keys = Vocabulary::BuiltIn().KeysOf(words),
-          .text = std::string(text.substr(words[0].begin, words.back().end - words[0].begin)),
-          .kind = kind,
-          .script = spelled == words.end() ? 0 : spelled->script};
-}
-
 // Any word may start a sentence with a capital; a name there owns something or does something.
 bool LooksLikeName(std::string_view text, const Tokens& clause, size_t at) {
   if (!clause[at].words[0].capital) return false;
@@ -224,6 +214,16 @@ std::optional<Beside> TakeBeside(Tokens& clause) {
 
 }  // namespace
 
+Term MakeTerm(std::string_view text, const std::vector<Word>& words, Term::Kind kind) {
+  const auto spelled = std::ranges::find_if(words, [](const Word& word) {
+    return word.kind == Word::Kind::kLetters || word.kind == Word::Kind::kIdeograph;
+  });
+  return {.keys = Vocabulary::BuiltIn().KeysOf(words),
+          .text = std::string(text.substr(words[0].begin, words.back().end - words[0].begin)),
+          .kind = kind,
+          .script = spelled == words.end() ? 0 : spelled->script};
+}
+
 Request ReadRequest(std::string_view text, Tokens clause, const Request* previous) {
   Request request;
   request.text = Excerpt(text, clause);
@@ -243,10 +243,14 @@ Request ReadRequest(std::string_view text, Tokens clause, const Request* previou
     if (token.Is(Role::kOrdinal)) request.occurrence = Count(token);
   }
   const size_t plural = Find(clause, Role::kPlural);
-  request.every = Any(clause, Role::kEvery) ||
+  // In "rejecting everything" the word is a part of the story.
+  const size_t every = Find(clause, Role::kEvery);
+  const bool told = every + 1 == clause.size() && clause[every].words[0].kind == Word::Kind::kLetters && Is(clause, every - 1, Role::kContent);
+  request.every = (every < clause.size() && !told) ||
                   (!request.position && !request.vague && plural < clause.size() &&
                    request.occurrence == 0 && Find(clause, Role::kNumber) > plural);
   request.spoken = NamesSpeaker(clause);
+  request.arc = Any(clause, Role::kArc) && request.terms.size() == 1 && request.terms[0].IsCharacter();
   if (Any(clause, Role::kExchange)) {
     request.extent = Request::Extent::kExchange;
   } else if ((Any(clause, Role::kLine) || (request.every && Any(clause, Role::kSays))) &&
@@ -267,6 +271,7 @@ Request Join(const std::vector<Request>& parts) {
     whole.wording.insert(whole.wording.end(), part.wording.begin(), part.wording.end());
     whole.extent = std::max(whole.extent, part.extent);
     whole.every |= part.every;
+    whole.arc &= part.terms.empty() || part.vague;
   }
   return whole;
 }

@@ -18,7 +18,9 @@ constexpr std::array kRoleNames = {
     "reverse", "chronological", "without", "no",
     "second", "minute", "short_minute", "hour", "half", "single", "roughly", "at_most", "at_least",
     "each", "total", "from", "between", "to", "until", "head", "tail", "quarter", "times", "twice",
-    "plural", "attach", "effect", "dressing"};
+    "plural", "attach", "effect", "dressing",
+    "pronoun", "passive", "flashback", "early", "late", "work", "honorific", "arc", "short_of", "stop_there", "placing", "narrative", "own",
+    "several"};
 // clang-format on
 static_assert(kRoleNames.size() == static_cast<size_t>(Role::kContent));
 
@@ -33,6 +35,7 @@ const Vocabulary& Vocabulary::BuiltIn() {
 
 Vocabulary::Vocabulary(const std::string& yaml) : hash_(HashBytes(yaml)) {
   const YAML::Node root = YAML::Load(yaml);
+  sounds_ = root["sounds"].Scalar();
   for (const auto& pair : root["numbers"]) numbers_[pair.first.Scalar()] = pair.second.as<int>();
   for (const auto& pair : root["forms"]) forms_[pair.first.Scalar()] = pair.second.Scalar();
   for (const auto& ending : root["ordinal_endings"]) ordinal_endings_.insert(ending.Scalar());

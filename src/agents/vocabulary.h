@@ -13,7 +13,7 @@
 namespace cineloom {
 
 // What a word or phrase does in an instruction. configs/vocabulary.yaml explains those up to
-// kDressing, and vocabulary.cc names them in the same order.
+// kSeveral, and vocabulary.cc names them in the same order.
 // clang-format off
 enum class Role {
   kStop, kParticle, kArticle, kGeneric, kTopic, kSays, kOf, kLine, kExchange, kEvery,
@@ -23,6 +23,7 @@ enum class Role {
   kSecond, kMinute, kShortMinute, kHour, kHalf, kSingle, kRoughly, kAtMost, kAtLeast, kEach, kTotal,
   kFrom, kBetween, kTo, kUntil, kHead, kTail, kQuarter, kTimes, kTwice, kPlural,
   kAttach, kEffect, kDressing,
+  kPronoun, kPassive, kFlashback, kEarly, kLate, kWork, kHonorific, kArc, kShortOf, kStopThere, kPlacing, kNarrative, kOwn, kSeveral,
   // Given by the text and the corpus.
   kContent, kNumber, kOrdinal, kClock, kQuote, kCharacter, kTitle, kLength, kTimeRange,
 };
@@ -76,6 +77,10 @@ class Vocabulary {
   // `phrase` is the text of some Words, joined by spaces. Null if there is no such entry.
   const Entry* Find(const std::string& phrase) const;
   bool IsOrdinalEnding(const std::string& word) const { return ordinal_endings_.contains(word); }
+  // Whether Chinese uses the ideograph to write foreign names.
+  bool SpellsSound(const std::string& word) const {
+    return word.size() > 2 && sounds_.find(word) != std::string::npos;
+  }
 
  private:
   explicit Vocabulary(const std::string& yaml);
@@ -86,6 +91,7 @@ class Vocabulary {
   Entry& EntryFor(std::string_view phrase);
 
   std::string hash_;
+  std::string sounds_;
   std::unordered_map<std::string, Entry> entries_;
   std::unordered_map<std::string, Entry> generic_by_stem_;
   std::unordered_map<std::string, int> numbers_;

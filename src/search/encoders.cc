@@ -40,6 +40,12 @@ class TextModel {
     return embedding;
   }
 
+  std::vector<float> EmbedWord(std::string_view word) {
+    std::vector<float> embedding = EmbedQuery(word);
+    Normalise(embedding);
+    return embedding;
+  }
+
  private:
   const std::vector<float>& Blank() {
     const std::scoped_lock lock(finding_blank_);
@@ -94,6 +100,8 @@ Encoders EncodersOf(const Toolkit& toolkit) {
     const auto loaded = std::make_shared<TextModel>(model);
     encoders.text = TextEncoder(model, loaded, &TextModel::Embed);
     encoders.text_query = TextEncoder(model, loaded, &TextModel::EmbedQuery);
+    encoders.word = TextEncoder(model, loaded, &TextModel::EmbedWord);
+    encoders.word.key += "-words";
   }
   if (toolkit.has_picture_embedding() && toolkit.has_picture_query()) {
     encoders.picture = PictureEncoder(toolkit.picture_embedding());

@@ -23,6 +23,8 @@ struct Encoder {
 struct Encoders {
   Encoder text = {};
   Encoder text_query = {};
+  // For single words, of films and queries alike.
+  Encoder word = {};
   Encoder picture = {};
   Encoder picture_query = {};
 };

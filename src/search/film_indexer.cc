@@ -6,6 +6,7 @@
 #include <atomic>
 #include <future>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -105,6 +106,18 @@ VectorTable FilmIndexer::Meanings(const FilmText& film, const Encoder& encoder,
                                   const Checkpoint& checkpoint) const {
   const auto text_of = [&](size_t row) { return std::string(film.Text(film.texts[row])); };
   return Vectors(film.text_keys, encoder, text_of, checkpoint);
+}
+
+VectorTable FilmIndexer::Words(const FilmText& film, const Encoder& encoder,
+                               const Checkpoint& checkpoint) const {
+  std::set<std::string> distinct;
+  for (const Range text : film.texts) {
+    for (std::string& word : PlainWords(film.Text(text))) distinct.insert(std::move(word));
+  }
+  const std::vector<std::string> words(distinct.begin(), distinct.end());
+  std::vector<Key> keys(words.size());
+  std::ranges::transform(words, keys.begin(), KeyOf);
+  return Vectors(keys, encoder, [&](size_t row) { return words[row]; }, checkpoint);
 }
 
 VectorTable FilmIndexer::Pictures(const FilmText& film, const Encoder& encoder,

@@ -35,6 +35,9 @@ class FilmIndexer {
   // A row for each of the film's text_keys, and for each of its frame_keys.
   VectorTable Meanings(const FilmText& film, const Encoder& encoder,
                        const Checkpoint& checkpoint) const;
+  // A row for each of the PlainWords of those texts.
+  VectorTable Words(const FilmText& film, const Encoder& encoder,
+                    const Checkpoint& checkpoint) const;
   VectorTable Pictures(const FilmText& film, const Encoder& encoder,
                        const Checkpoint& checkpoint) const;
 

@@ -11,7 +11,7 @@ bool IsIndexCurrent(const std::filesystem::path& archive, const Toolkit& toolkit
   const auto is_current = [&](const Encoder& encoder) {
     return !encoder.embed || (indexer.HasText() && indexer.HasVectors(encoder));
   };
-  return is_current(encoders.text) && is_current(encoders.picture);
+  return is_current(encoders.text) && is_current(encoders.word) && is_current(encoders.picture);
 }
 
 void UpdateIndex(const std::filesystem::path& archive, const Toolkit& toolkit,
@@ -21,8 +21,11 @@ void UpdateIndex(const std::filesystem::path& archive, const Toolkit& toolkit,
   const search::FilmIndexer indexer(archive, {});
   const search::FilmText film = indexer.Text();
   const double text_share = encoders.picture.embed ? 0.2 : 1;
-  if (encoders.text.embed)
-    indexer.Meanings(film, encoders.text, [&](double share) { checkpoint(share * text_share); });
+  if (encoders.text.embed) {
+    const double half = text_share / 2;
+    indexer.Meanings(film, encoders.text, [&](double share) { checkpoint(share * half); });
+    indexer.Words(film, encoders.word, [&](double share) { checkpoint(half + share * half); });
+  }
   if (encoders.picture.embed) {
     indexer.Pictures(film, encoders.picture,
                      [&](double share) { checkpoint(text_share + share * (1 - text_share)); });

@@ -59,6 +59,17 @@ std::vector<Token> SplitTokens(std::string_view text) {
   return tokens;
 }
 
+std::vector<std::string> PlainWords(std::string_view text) {
+  std::vector<std::string> words;
+  for (const Word& word : SplitWords(text)) {
+    if (word.kind != Word::Kind::kLetters && word.kind != Word::Kind::kIdeograph) continue;
+    if (!word.joined || words.empty()) words.emplace_back();
+    words.back() += word.text;
+  }
+  std::erase_if(words, IsSlight);
+  return words;
+}
+
 Key KeyOfName(std::string_view name) {
   std::vector<Token> tokens = SplitTokens(name);
   if (tokens.size() > 1 && tokens.front().spelling == KeyOf("the")) tokens.erase(tokens.begin());

@@ -38,6 +38,9 @@ struct Token {
 
 std::vector<Token> SplitTokens(std::string_view text);
 
+// The words that are not slight, folded but with their endings. Numbers are left out.
+std::vector<std::string> PlainWords(std::string_view text);
+
 // Equal for names that differ only in case, accents, marks or a leading "the". 0 if it has no word.
 Key KeyOfName(std::string_view name);
 

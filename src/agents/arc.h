@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "agents/catalogue.h"
+#include "agents/grounding.h"
+
+namespace cineloom {
+
+// A character's story: their strongest moment in each of some scenes, from their first to their
+// last. `seconds` is the time that there is for it. Nothing if the films never place them.
+std::vector<Passage> FindArc(const Catalogue& catalogue, const Scope& scope, const Term& person,
+                             std::optional<double> seconds);
+
+}  // namespace cineloom
