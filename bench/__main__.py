@@ -8,13 +8,14 @@ from pathlib import Path
 
 from bench.events import bench_events
 from bench.fast import bench_fast
+from bench.opencine import bench_opencine
 from bench.render import bench_render
 from bench.search import bench_search
 from bench.senses import bench_animals, bench_burnt_in, bench_people, bench_speech
 from bench.trials import Trials
 
 FOOTAGE = Path(__file__).resolve().parents[2] / "shared/footage"
-PARTS = ("fast", "people", "animals", "speech", "burnt-in", "events", "search", "render")
+PARTS = ("fast", "people", "animals", "speech", "burnt-in", "events", "search", "opencine", "render")
 
 
 def parse_options() -> argparse.Namespace:
@@ -60,6 +61,7 @@ def main() -> int:
         "speech": [partial(bench_speech, FOOTAGE)],
         "burnt-in": [partial(bench_burnt_in, FOOTAGE)],
         "events": [partial(bench_events, FOOTAGE.parent)],
+        "opencine": [partial(bench_opencine, FOOTAGE.parent)],
         "render": [partial(bench_render, film, rounds=options.rounds) for film in options.films],
         "search": [partial(bench_search, rounds=options.rounds)],
     }

@@ -67,7 +67,8 @@ void RequireEvidence(const Request& request, const Films& films) {
                            [&](const FilmIndex* film) { return CanSearch(*film, request); })) {
     fail(fmt::format(
         "there is no text in that language for {}; use the language of the subtitles, or "
-        "add NAME.LANG.srt and analyse the film again",
+        "add NAME.LANG.srt and analyse the film again, or get the model that reads other languages "
+        "with `cineloom models fetch`",
         ListFilms(films)));
   }
   if (request.vague)

@@ -8,6 +8,7 @@
 #include "archive/archive.h"
 #include "base/error.h"
 #include "base/signals.h"
+#include "schema/toolkit.pb.h"
 
 namespace cineloom {
 namespace {
@@ -36,6 +37,23 @@ class LazySearcher {
   std::optional<Searcher> searcher_;
 };
 
+class LazyEntailer {
+ public:
+  explicit LazyEntailer(Model model) : model_(std::move(model)) {}
+
+  Entailment Judge(const std::string& premise, const std::string& hypothesis) {
+    std::unique_lock lock(mutex_);
+    const Entailer& entailer = entailer_ ? *entailer_ : entailer_.emplace(model_);
+    lock.unlock();
+    return entailer.Judge(premise, hypothesis);
+  }
+
+ private:
+  Model model_;
+  std::mutex mutex_;
+  std::optional<Entailer> entailer_;
+};
+
 }  // namespace
 
 Aids AidsFor(const std::filesystem::path& archives, const Toolkit& toolkit) {
@@ -49,6 +67,10 @@ Aids AidsFor(const std::filesystem::path& archives, const Toolkit& toolkit) {
     return LoadMeanings(ArchivePath(archives, id), encoders, StopIfSignalled);
   };
   aids.key = encoders.text.key;
+  if (toolkit.has_entailment()) {
+    aids.entail = std::bind_front(&LazyEntailer::Judge, std::make_shared<LazyEntailer>(toolkit.entailment()));
+    aids.key += toolkit.entailment().digest();
+  }
   return aids;
 }
 

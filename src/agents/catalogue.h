@@ -10,6 +10,7 @@
 #include "agents/beats.h"
 #include "agents/film_index.h"
 #include "agents/names.h"
+#include "networks/entailer.h"
 #include "search/film_meanings.h"
 #include "search/searcher.h"
 
@@ -24,6 +25,8 @@ struct Aids {
   // With a model of text: its encoders, and a film's embeddings by its id.
   Encoders encoders;
   std::function<FilmMeanings(const std::string&)> meanings;
+  // With a model of entailment, which reads English: what a premise says of a hypothesis.
+  std::function<Entailment(const std::string&, const std::string&)> entail;
   // Differs between aids that could give other results.
   std::string key;
 };

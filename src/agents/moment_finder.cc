@@ -33,6 +33,9 @@ constexpr float kLimitReachSeconds = 30;
 constexpr float kLeastRelevanceOfLimit = 0.7F;
 // A few words without a character are judged by themselves, as they give so little to go on.
 constexpr size_t kMostWordsOfTerse = 4;
+constexpr float kUsualContradiction = -2;
+constexpr float kUsualChanceOfDenial = 0.25F;
+constexpr float kUsualEntailment = -3;
 constexpr size_t kCitedBeats = 3;
 constexpr size_t kMostWordsNamed = 3;
 
@@ -58,6 +61,19 @@ std::vector<int> BestBeatsOf(const Stretch& stretch) {
 
 std::string CiteBest(const Stretch& stretch) {
   return Cite(stretch.film(), stretch.bearings->beats->all()[BestBeatsOf(stretch)[0]].entry);
+}
+
+// Its best beats as one text, in the film's order.
+std::string AccountOf(const Stretch& stretch) {
+  std::vector<int> best = BestBeatsOf(stretch);
+  std::ranges::sort(best);
+  std::string account;
+  for (const int beat : best) {
+    const FilmIndex::Entry& entry = stretch.film().entries()[stretch.bearings->beats->all()[beat].entry];
+    account += entry.speaker < 0 ? fmt::format("{} ", entry.text)
+                                 : fmt::format("{} says: \"{}\" ", stretch.film().memory().characters(entry.speaker).name(), entry.text);
+  }
+  return std::string(Trim(account));
 }
 
 Passage FrameStretch(const Stretch& stretch, Request::Extent extent) {
@@ -150,7 +166,8 @@ class MomentFinder::Hunt {
     const std::vector<Guess> asked = Likeliest(stretches_, &Stretch::score);
     const std::vector<Guess> deed = Likeliest(stretches_, &Stretch::deed);
     const Stretch best = Consensus(asked);
-    const Doubts doubts = WeighDoubts(query_, finder_.WeighWords(query_), asked, deed);
+    Doubts doubts = WeighDoubts(query_, finder_.WeighWords(query_), asked, deed);
+    CrossExamine(best, Consensus(deed), doubts.features);
     if (finder_.tuning_.on_doubts) finder_.tuning_.on_doubts(stage_, doubts.features);
     if (query_.misquoted && !HoldsMostOf(*query_.misquoted, best)) {
       return ObjectionAt(Level::kShots, fmt::format("nobody in {} says {}{}", Searched(), query_.misquoted->text, Nearest(best)));
@@ -180,6 +197,29 @@ class MomentFinder::Hunt {
 
  private:
   std::string Quoted() const { return fmt::format("\"{}\"", whole_.text); }
+
+  // Asks whether what the stretches hold goes against the query, if there is a model that can tell.
+  void CrossExamine(const Stretch& best, const Stretch& deed, Features& features) const {
+    const auto& entail = finder_.catalogue_.aids().entail;
+    const bool asked = entail && !query_.chinese && !query_.words.empty() &&
+                       best.film().HasTextIn(query_.words[0].script, "en");
+    const auto judge = [&](const Stretch& stretch) {
+      return asked ? entail(AccountOf(stretch), query_.Claim(stretch.film())) : Entailment{};
+    };
+    const Entailment own = judge(best);
+    const Entailment other = AccountOf(deed) == AccountOf(best) ? own : judge(deed);
+    // Counted from what is usual, so that without a model they say nothing.
+    const auto denial = [&](const Entailment& one) { return asked ? one.contradiction - kUsualContradiction : 0; };
+    const auto doubt = [&](const Entailment& one) { return asked ? std::exp(one.contradiction) - kUsualChanceOfDenial : 0; };
+    const float seen = 1 - best.bearings->beats->talk();
+    features.Add("denial", denial(own));
+    features.Add("denial_if_seen", denial(own) * seen);
+    features.Add("chance_of_denial", doubt(own));
+    features.Add("chance_of_denial_if_seen", doubt(own) * seen);
+    features.Add("deed_denial", denial(other));
+    features.Add("deed_chance_of_denial", doubt(other));
+    features.Add("entailment", asked ? own.entailment - kUsualEntailment : 0);
+  }
 
   std::string Searched() const {
     std::vector<const FilmIndex*> films;

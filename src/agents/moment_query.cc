@@ -121,6 +121,8 @@ class QueryReader {
     const size_t end = at + 1 < tokens_.size() ? tokens_[at + 1].words[0].begin : text_.size();
     MomentQuery::Piece& piece = query_.pieces.emplace_back();
     piece.ends_clause = token.Is(Role::kComma, Role::kColon, Role::kAnd, Role::kUntil);
+    piece.tells = token.IsSubject() || token.Is(Role::kPronoun) ||
+                  (token.Is(Role::kArticle, Role::kSingle) && Is(tokens_, at + 1, Role::kContent));
     size_t begin = token.words[0].begin;
     if (IsPerson(at)) {
       piece.person = query_.people.back();
@@ -189,6 +191,13 @@ std::string Worded(const MomentQuery& query, const MomentQuery::Piece& piece, co
 std::string MomentQuery::Wording(const FilmIndex* cast) const {
   std::string text;
   for (const Piece& piece : pieces) text += Worded(*this, piece, cast);
+  return std::string(Trim(text));
+}
+
+std::string MomentQuery::Claim(const FilmIndex& cast) const {
+  std::string text;
+  for (auto piece = std::ranges::find_if(pieces, &Piece::tells); piece != pieces.end(); ++piece)
+    text += Worded(*this, *piece, &cast);
   return std::string(Trim(text));
 }
 

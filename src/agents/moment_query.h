@@ -27,6 +27,8 @@ struct MomentQuery {
     std::string text;
     std::optional<Term> person;
     bool ends_clause = false;
+    // It is no part of a preamble such as "find where".
+    bool tells = false;
   };
 
   // What a word seems to do in its sentence.
@@ -67,6 +69,8 @@ struct MomentQuery {
 
   // With "somebody" for each name, or else with the names that the film's cast has.
   std::string Wording(const FilmIndex* cast = nullptr) const;
+  // As Wording, without its preamble.
+  std::string Claim(const FilmIndex& cast) const;
   // As Wording without a cast.
   std::vector<std::string> Clauses() const;
 };

@@ -62,15 +62,31 @@ class Recorder {
   Json searches_ = Json::array();
 };
 
-// Fitting plans the same instructions many times over, and most of that is embedding them.
-void Remember(Encoder& encoder, const std::filesystem::path& folder) {
-  if (!encoder.embed) return;
+// Fitting plans the same instructions many times over, and most of that is running networks.
+std::vector<float> Remembered(const std::filesystem::path& folder, const KeyBuilder& key,
+                              const std::function<std::vector<float>()>& compute) {
+  const std::filesystem::path path = folder / KeyBuilder(key).Finish();
+  if (!FileExists(path)) std::ofstream(path) << Json(compute());
+  return Json::parse(std::ifstream(path)).get<std::vector<float>>();
+}
+
+Aids WithMemory(Aids aids, const std::filesystem::path& folder) {
   MakeFolders(folder);
-  encoder.embed = [folder, key = encoder.key, embed = encoder.embed](std::string_view text) {
-    const std::filesystem::path path = folder / KeyBuilder().Add(key).Add(text).Finish();
-    if (!FileExists(path)) std::ofstream(path) << Json(embed(text));
-    return Json::parse(std::ifstream(path)).get<std::vector<float>>();
+  for (Encoder* encoder : {&aids.encoders.text_query, &aids.encoders.word}) {
+    if (!encoder->embed) continue;
+    encoder->embed = [folder, plain = *encoder](std::string_view text) {
+      return Remembered(folder, KeyBuilder().Add(plain.key).Add(text), [&] { return plain.embed(text); });
+    };
+  }
+  if (!aids.entail) return aids;
+  aids.entail = [folder, plain = aids](const std::string& premise, const std::string& hypothesis) {
+    const std::vector<float> kept = Remembered(folder, KeyBuilder().Add(plain.key).Add(premise).Add(hypothesis), [&] {
+      const Entailment found = plain.entail(premise, hypothesis);
+      return std::vector{found.contradiction, found.entailment, found.neutral};
+    });
+    return Entailment{kept[0], kept[1], kept[2]};
   };
+  return aids;
 }
 
 Json Answer(const Catalogue& catalogue, const Instruction& instruction, const Tuning& tuning) {
@@ -96,9 +112,7 @@ Json Answer(const Catalogue& catalogue, const Instruction& instruction, const Tu
 int ProbeAll(std::span<char*> arguments) {
   const Toolkit toolkit = std::string_view(arguments[4]) == "meaning" ? ChooseSearchToolkit({"", {EnvironmentVariable("CINELOOM_TEST_MODELS")}, {}}) : Toolkit();
   const std::filesystem::path archives = arguments[1];
-  Aids aids = AidsFor(archives, toolkit);
-  for (Encoder* encoder : {&aids.encoders.text_query, &aids.encoders.word}) Remember(*encoder, archives / ".cineloom/probe");
-  const Catalogue catalogue(std::make_shared<ArchiveCorpus>(archives), aids);
+  const Catalogue catalogue(std::make_shared<ArchiveCorpus>(archives), WithMemory(AidsFor(archives, toolkit), archives / ".cineloom/probe"));
   const MomentWeights weights(std::string(TextFile(arguments[3], ErrorKind::kUsage).text()));
   Recorder recorder(catalogue, arguments.size() > 5 ? arguments[5] : "/dev/null");
   const Tuning tuning{&weights, std::bind_front(&Recorder::Take, &recorder), std::bind_front(&Recorder::Close, &recorder)};
