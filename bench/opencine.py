@@ -32,7 +32,7 @@ def bench_opencine(shared: Path, scratch: Path) -> bool:
         part.write_text("\n".join(tasks.read_text().splitlines()[lines]))
         options: list[str | Path] = ["--instructions", part, "--edits", folder, "--archives", archives]
         measure([CINELOOM, "score", "cinebench", *options, "--out", scratch / "scores"])
-        return json.loads((scratch / "scores/summary.json").read_text())
+        return json.loads((scratch / "scores/scores.json").read_text())["summary"]
 
     run(edits, "", "probe,listen,watch,link,index")
     planning, rendering = run(edits, "", "plan"), run(edits, "", "render")

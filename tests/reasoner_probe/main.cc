@@ -110,7 +110,7 @@ Json Answer(const Catalogue& catalogue, const Instruction& instruction, const Tu
 }
 
 int ProbeAll(std::span<char*> arguments) {
-  const Toolkit toolkit = std::string_view(arguments[4]) == "meaning" ? ChooseSearchToolkit({"", {EnvironmentVariable("CINELOOM_TEST_MODELS")}, {}}) : Toolkit();
+  const Toolkit toolkit = std::string_view(arguments[4]) == "meaning" ? ChoosePlanningToolkit({"", {EnvironmentVariable("CINELOOM_TEST_MODELS")}, {}}, true) : Toolkit();
   const std::filesystem::path archives = arguments[1];
   const Catalogue catalogue(std::make_shared<ArchiveCorpus>(archives), WithMemory(AidsFor(archives, toolkit), archives / ".cineloom/probe"));
   const MomentWeights weights(std::string(TextFile(arguments[3], ErrorKind::kUsage).text()));
