@@ -26,13 +26,13 @@ ROOT = Path(__file__).resolve().parent.parent
 CONFIG = ROOT / "configs/reasoner.yaml"
 FITTED = "# What follows is written by bench/fit_reasoner.py.\n"
 # The share of possible stages that each judgement may refuse.
-WRONGFUL = {"terse": 0.15, "unrelated": 0.012, "absent": 0.015, "other_actor": 0.035}
+WRONGFUL = {"terse": 0.15, "unrelated": 0.005, "absent": 0.035, "other_actor": 0.035}
 # Stretches with a poorer F1 are many and alike, so only one in THINNING is used.
 GOOD_F1 = 0.6
 THINNING = 5
 SHARPNESS = 6
 STRETCH_PENALTY = 8.0
-JUDGEMENT_PENALTY = 6.0
+JUDGEMENT_PENALTY = 15.0
 
 
 class Corpus:
@@ -182,7 +182,7 @@ def impossible_tasks(corpus: Corpus, tasks: list[Record]) -> dict[str, list[Reco
     for task in tasks:
         text = task["instruction"]
         if "unrelated" in task["tags"]:
-            for film in corpus.casts:
+            for film in chance.sample(list(corpus.casts), 2):
                 add("terse", text, [film])
         elif not task["feasible"]:
             add("absent", text, task.get("sources", []))
@@ -191,12 +191,13 @@ def impossible_tasks(corpus: Corpus, tasks: list[Record]) -> dict[str, list[Reco
         film = task["reference"][0]["film"]
         found = [(text.find(n), -len(n), n, who) for who in corpus.casts[film] for n in who if n in text]
         others = [who[0] for who in corpus.casts[film] if all(who != name[3] for name in found)]
-        for actor in chance.sample(others, min(2, len(others))) if found else []:
-            add("other_actor", text.replace(min(found)[2], actor), [film])
+        if found and others:
+            add("other_actor", text.replace(min(found)[2], chance.choice(others)), [film])
         elsewhere = chance.choice([other for other in corpus.casts if other != film])
         for _, _, name, _ in sorted(found, key=lambda name: name[1]):
             text = text.replace(name, chance.choice(corpus.casts[elsewhere])[0])
-        add("unrelated", text, [elsewhere])
+        if chance.random() < 0.5:
+            add("unrelated", text, [elsewhere])
     return made
 
 

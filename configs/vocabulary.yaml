@@ -78,10 +78,10 @@ roles:
   colon: ":"
   then: >-
     then|followed by|after that|after this|after it|after which|afterwards|afterward|subsequently
-    |secondly|thirdly|cut to|cutting to|cuts to|leading into
+    |secondly|thirdly|cut to|cutting to|cuts to|leading into|together with|intercut with
     |go back to|jump back to|cut back to|flash back to|flashback to|rewind to
     |dissolve to|dissolving to|fade to|wipe to|crossfade to|再倒回|再回头|再回到|再切到|;|>|→|•
-    |然后|然后放|再|再放|再是|再接|接着|随后|之后|以后|接下来|其次|紧接着
+    |然后|然后放|然后是|接着是|再看|再|再放|再是|再接|接着|随后|之后|以后|接下来|其次|紧接着
   # As "then", but only at the start or the end of a clause.
   next: next|later
   after: after|right after
@@ -91,7 +91,7 @@ roles:
   open: >-
     firstly|first of all|open with|opens with|opening with|open on|start with|starts with
     |starting with|start on|start by|begin with|begins with|beginning with|lead with|at the start
-    |at the beginning|up front|start off with|kick off with|先|先是|先放|首先|开头是|开头放|开场是
+    |at the beginning|up front|start off with|kick off with|先|先是|先看|先放|首先|开头是|开头放|开场是
   close: >-
     finally|lastly|last of all|end with|ends with|ending with|end on|ends on|ending on|close with
     |closes with|closing with|close on|finish with|finishes with|finishing with|finish on

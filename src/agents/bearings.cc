@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compute/vectors.h"
 #include "text/strings.h"
 
 namespace cineloom {
@@ -103,6 +104,14 @@ const std::vector<float>& Embedder::Text(const std::string& text) {
 
 const std::vector<float>& Embedder::Word(const std::string& word) {
   return Cached(words_, encoders_.word, AsciiLower(word));
+}
+
+float Embedder::Familiarity(const std::string& word) {
+  // A word that means little to the model lies near nonsense, of which a query is freed.
+  constexpr float kUnknown = 0.6F;
+  constexpr float kKnown = 0.85F;
+  const std::vector<float>& left = Text(AsciiLower(word));
+  return left.empty() ? 1 : std::clamp((Dot(left, left) - kUnknown) / (kKnown - kUnknown), 0.0F, 1.0F);
 }
 
 Trace Spread(const Beats& beats, const Trace& trace, float seconds) {

@@ -19,6 +19,8 @@ class Embedder {
 
   const std::vector<float>& Text(const std::string& text);
   const std::vector<float>& Word(const std::string& word);
+  // How well the model knows the word, from 0 to 1; 1 without a model.
+  float Familiarity(const std::string& word);
 
  private:
   const Encoders& encoders_;

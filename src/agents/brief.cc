@@ -38,7 +38,7 @@ std::optional<size_t> FindOperationStart(const Clause& clause, size_t at, bool f
     if (!effect && tokens[at - back].Is(Role::kTopic, Role::kSays)) return std::nullopt;
   }
   const bool aside = !first_clause && clause.link < Link::kColon && at < 3 &&
-                     !Is(tokens, at + 1, Role::kContent) && !tokens[0].Is(Role::kArticle);
+                     !Is(tokens, at + 1, Role::kContent) && !tokens[0].Is(Role::kArticle, Role::kNumber);
   if (aside || clause.excluded) return 0;
   if (effect || Is(tokens, at + 1, Role::kQuote, Role::kColon)) return at;
   return std::nullopt;
@@ -223,6 +223,11 @@ class Reader {
 
   void TakeOperations(Clause& clause, bool first) {
     Tokens& tokens = clause.tokens;
+    // "Cards 'One' and 'Two'".
+    if (std::exchange(listing_texts_, false) && clause.link < Link::kColon && tokens.size() == 1 && tokens[0].Is(Role::kQuote)) {
+      brief_.operations.back() += ", " + Excerpt(text_, std::exchange(tokens, {}));
+      listing_texts_ = true;
+    }
     for (size_t at = 0; at < tokens.size(); ++at) {
       if (!tokens[at].Is(Role::kEffect, Role::kDressing)) continue;
       if (tokens[at].Is(Role::kThen)) {  // "Dissolve to the chase".
@@ -245,6 +250,7 @@ class Reader {
       if (!drafts_.empty() && *begin == 0 && clause.link < Link::kThen) end = tokens.size();
       const auto taken = std::span(tokens).subspan(*begin, end - *begin);
       brief_.operations.push_back((clause.excluded ? "without " : "") + Excerpt(text_, taken));
+      listing_texts_ = end == tokens.size() && taken.back().Is(Role::kQuote);
       tokens.erase(tokens.begin() + *begin, tokens.begin() + end);
       at = *begin - 1;
     }
@@ -449,6 +455,8 @@ class Reader {
   Place place_ = Place::kAnywhere;
   std::vector<std::string> films_;
   size_t films_since_ = 0;
+  // The last clause ended with a text for the editor.
+  bool listing_texts_ = false;
   // Where in the text the last stage ended.
   size_t stage_end_ = 0;
   // How many stages had been named when a reversal was asked for.

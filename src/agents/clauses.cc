@@ -55,6 +55,11 @@ class Splitter {
   bool IsPartOfStory(size_t at) const {
     const Token& token = tokens_[at];
     if (!token.Is(Role::kNarrative)) return false;
+    // "再等两年" goes on with the story, unless something was to come first.
+    if (token.Is(Role::kThen) && !Any(tokens_, Role::kOpen) && !Any(tokens_, Role::kShot, Role::kLine) &&
+        CountSubjects(0, at) > 3) {
+      return true;
+    }
     if (token.Is(Role::kEarlier)) return Is(tokens_, at - 1, Role::kPronoun, Role::kCharacter);
     if (HasSubject() && Any(tokens_, Role::kComma) && Find(tokens_, Role::kComma) + 1 < tokens_.size()) return true;
     const auto orders = [&](const Token& other) {

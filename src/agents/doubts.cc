@@ -9,6 +9,8 @@ namespace cineloom {
 namespace {
 
 constexpr size_t kMostGuesses = 300;
+// The scores are fitted to stretches that are nearly right too, so they understate the differences.
+constexpr float kTemperature = 0.7F;
 // So many guesses are looked into, at even steps of their chances.
 constexpr int kSamples = 24;
 constexpr float kSurroundingSeconds = 20;
@@ -148,6 +150,7 @@ Measures MeasureSupport(const MomentQuery& query, std::span<const WordWeight> we
           {"not_around", 1 - MeanPeak(bearings.involved, wide, 1)},
           {"any_not_named", 1 - LeastPeak(bearings.named, wide)},
           {"has_subject", bearings.cast.empty() ? 0 : 1},
+          {"others_involved", std::max(0.0F, MeanPeak(bearings.involved, stretch) * static_cast<float>(bearings.cast.size()) - 1)},
           {"has_several", bearings.cast.size() > 1 ? 1 : 0},
           {"outsiders", static_cast<float>(bearings.outsiders)}};
 }
@@ -228,7 +231,7 @@ std::vector<Guess> Likeliest(std::span<const Stretch> stretches, float Stretch::
   guesses.resize(std::min(guesses.size(), kMostGuesses));
   const float best = guesses.empty() ? 0 : guesses[0].chance;
   float total = 0;
-  for (Guess& guess : guesses) total += guess.chance = std::exp(guess.chance - best);
+  for (Guess& guess : guesses) total += guess.chance = std::exp((guess.chance - best) / kTemperature);
   for (Guess& guess : guesses) guess.chance /= total;
   return guesses;
 }

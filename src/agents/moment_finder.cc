@@ -173,7 +173,9 @@ class MomentFinder::Hunt {
       return ObjectionAt(Level::kShots, fmt::format("nobody in {} says {}{}", Searched(), query_.misquoted->text, Nearest(best)));
     }
     const bool quoted = !best.bearings->quoted.empty() || query_.misquoted;
-    const float most = scope_.excluding ? kMostDoubtOfExclusion : 0;
+    // Each of several stages is a chance to refuse wrongly.
+    const float most = scope_.excluding ? kMostDoubtOfExclusion
+                                        : std::log(static_cast<float>(std::max<size_t>(1, finder_.blueprint_.size())));
     const bool terse = best.bearings->cast.empty() && query_.words.size() <= kMostWordsOfTerse;
     if (!quoted && (terse ? weights_.terse : weights_.unrelated).Sum(doubts.features) > most)
       return ObjectionAt(Level::kEvents, BlameAbsence(best, doubts));
@@ -319,8 +321,6 @@ MomentQuery MomentFinder::QueryFor(const Stage& stage, const Scope& scope) {
 std::vector<WordWeight> MomentFinder::WeighWords(const MomentQuery& query) {
   // Cosines with the two lists differ by up to about a third.
   constexpr float kSteepness = 12;
-  constexpr float kUnfamiliar = 0.6F;
-  constexpr float kFamiliar = 0.85F;
   const auto nearness = [&](const std::vector<float>& word, const std::vector<std::string>& others) {
     float sum = 0;
     for (const std::string& other : others) sum += Dot(word, embedder_.Word(other));
@@ -330,10 +330,7 @@ std::vector<WordWeight> MomentFinder::WeighWords(const MomentQuery& query) {
   for (const Term& term : query.words) {
     const std::vector<float>& word = embedder_.Word(term.text);
     const float lead = nearness(word, tuning_.weights->things) - nearness(word, tuning_.weights->notions);
-    // A word that means little to the model lies near nonsense, and little of it is left.
-    const std::vector<float>& left = embedder_.Text(AsciiLower(term.text));
-    const float familiar = left.empty() ? 1 : std::clamp((Dot(left, left) - kUnfamiliar) / (kFamiliar - kUnfamiliar), 0.0F, 1.0F);
-    weights.push_back({1 / (1 + std::exp(-kSteepness * lead)), familiar});
+    weights.push_back({1 / (1 + std::exp(-kSteepness * lead)), embedder_.Familiarity(term.text)});
   }
   return weights;
 }

@@ -30,7 +30,9 @@ bool StartsSentence(const Tokens& tokens, size_t at) {
 bool LooksLikeVerb(const Tokens& tokens, size_t at) {
   if (!Is(tokens, at, Role::kContent, Role::kSays, Role::kGeneric, Role::kStop)) return false;
   const std::string& word = tokens[at].words[0].text;
-  return word.ends_with("ing") || (word.ends_with('s') && word.size() > 3);
+  // In "Wet dogs bark" the second word is a plural.
+  const bool plural = Is(tokens, at + 1, Role::kContent) && !tokens[at + 1].words[0].capital;
+  return word.ends_with("ing") || (word.ends_with('s') && word.size() > 3 && !plural);
 }
 
 class QueryReader {
@@ -52,7 +54,10 @@ class QueryReader {
  private:
   // A title that is also its hero's name is the film only after "from" or "in".
   bool IsPerson(size_t at) const {
-    return tokens_[at].Is(Role::kCharacter) &&
+    // "An old servant" is anybody.
+    const bool indefinite = !tokens_[at].words[0].capital && tokens_[at].words[0].kind == Word::Kind::kLetters &&
+                            Is(tokens_, at - (Is(tokens_, at - 1, Role::kContent) ? 2 : 1), Role::kSingle);
+    return tokens_[at].Is(Role::kCharacter) && !indefinite &&
            !(Is(tokens_, at + 1, Role::kFilm) ||
              (tokens_[at].Is(Role::kTitle) && Is(tokens_, at - 1, Role::kSource)));
   }
@@ -108,7 +113,8 @@ class QueryReader {
 
   void AddWord(std::string_view text, const Token& token) {
     const bool counts = token.Is(Role::kNumber) && token.value > 1 && !query_.chinese;
-    if (!token.Is(Role::kContent, Role::kEffect, Role::kDressing) && !counts) return;
+    const bool anybody = token.Is(Role::kCharacter) && !token.Is(Role::kTitle);
+    if (!token.Is(Role::kContent, Role::kEffect, Role::kDressing) && !counts && !anybody) return;
     Term term = MakeTerm(text, token.words, Term::Kind::kWord);
     if (std::ranges::count(query_.words, term.keys, &Term::keys) > 0) return;
     query_.words.push_back(std::move(term));
@@ -162,7 +168,12 @@ class QueryReader {
         query_.strangers.push_back({MakeTerm(text_, run, Term::Kind::kProper), /*doubtful=*/true});
       run.clear();
     };
-    for (const Token& token : tokens_) {
+    for (size_t at = 0; at < tokens_.size(); ++at) {
+      const Token& token = tokens_[at];
+      // What the dictionary cannot join into words is a name too, before an honorific.
+      const auto lone = [&](size_t place) { return Is(tokens_, place, Role::kContent) && tokens_[place].words.size() == 1; };
+      if (token.Is(Role::kHonorific) && lone(at - 1) && lone(at - 2) && run.size() < 2)
+        run = {tokens_[at - 2].words[0], tokens_[at - 1].words[0]};
       if (token.Is(Role::kCharacter, Role::kTitle, Role::kQuote, Role::kHonorific)) {
         close(token.Is(Role::kHonorific));
         continue;

@@ -86,7 +86,10 @@ class StoryChecker {
 
   void CheckPerson(const Term& person) {
     // "The captain" may be anybody's captain.
-    if (IsLowerCase(person)) return;
+    if (IsLowerCase(person)) {
+      NoneHas([&](const FilmIndex* film) { return film->CharacterNamed(person.keys) || !film->Find(person.keys).empty(); });
+      return;
+    }
     if (!NoneHas([&](const FilmIndex* film) { return film->CharacterNamed(person.keys).has_value(); }) ||
         !NoneHas([&](const FilmIndex* film) { return !film->Find(person.keys).empty(); })) {
       return;
@@ -126,7 +129,7 @@ class StoryChecker {
         return holds(film) || IsOrdinaryIn(*film, term) || (query_.chinese && Respell(*film, term));
       };
       // A plural needs no article, so it may be any noun.
-      const bool plural = Bare(term).ends_with('s') && Bare(term) == term.text && !term.text.ends_with("us");
+      const bool plural = Bare(term).ends_with('s') && Bare(term) == term.text && embedder_.Familiarity(term.text) > 0.5F;
       if (plural || !check_.missing.empty() || std::ranges::any_of(check_.films, explains)) return;
     } else if (!NoneHas(holds)) {
       if (stranger.acts) CheckActor(term);
