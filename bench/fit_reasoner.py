@@ -235,7 +235,8 @@ def fit(corpus: Corpus, tasks: list[Record], mode: str) -> Weights:
     }
     for judgement, wrongful in WRONGFUL.items():
         sides = [[d for d in side if applies(judgement, d)] for side in (good, bad[judgement])]
-        weights[judgement] = fit_judgement(sides[0], sides[1], wrongful)
+        # Without a model, terse requests go by their very words and are never judged.
+        weights[judgement] = fit_judgement(sides[0], sides[1], wrongful) if all(sides) else {"bias": 1.0}
     return weights
 
 

@@ -12,8 +12,8 @@ namespace cineloom {
 namespace {
 
 constexpr int kRankingVersion = 1;
-// Of 1 to 12, this many hits scored best on the development set.
-constexpr int kRankedHits = 5;
+// Of 1, 2, 3, 5 and 8 hits, this many gave the best F1 on the development set.
+constexpr int kRankedHits = 2;
 
 class RankingThinker : public Thinker {
  public:
@@ -36,7 +36,7 @@ class RankingThinker : public Thinker {
   Grounding Ground(const Stage& stage, const Scope& scope, History& /*history*/) override {
     if (!catalogue_.aids().search) throw Error(ErrorKind::kSystem, "this corpus cannot be searched");
     SearchQuery query{.text = stage.parts[0].text,
-                      .limit = getenv("RANKED") ? atoi(getenv("RANKED")) : kRankedHits,
+                      .limit = kRankedHits,
                       .kinds = {HitKind::kLine, HitKind::kDescription, HitKind::kShot}};
     for (const FilmIndex* film : scope.films) query.films.push_back(film->id());
     Grounding grounding;

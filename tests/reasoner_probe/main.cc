@@ -95,9 +95,7 @@ Json Answer(const Catalogue& catalogue, const Instruction& instruction, const Tu
   json["stages"] = Json::array();
   for (const Stage& stage : brief.stages) json["stages"].push_back(Join(stage.parts).text);
   try {
-    Method method;
-    if (getenv("RANKED")) method.set_planning(Method::RETRIEVE_AND_RANK);
-    const Plan plan = MakePlan(catalogue, instruction, *MakeBuiltInThinker(catalogue, method, &tuning));
+    const Plan plan = MakePlan(catalogue, instruction, *MakeBuiltInThinker(catalogue, {}, &tuning));
     json["status"] = plan.refusal ? "refused" : "compiled";
     json["reason"] = plan.refusal.value_or("");
     json["warnings"] = plan.warnings;
