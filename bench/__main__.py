@@ -15,7 +15,17 @@ from bench.senses import bench_animals, bench_burnt_in, bench_people, bench_spee
 from bench.trials import Trials
 
 FOOTAGE = Path(__file__).resolve().parents[2] / "shared/footage"
-PARTS = ("fast", "people", "animals", "speech", "burnt-in", "events", "search", "opencine", "render")
+PARTS = (
+    "fast",
+    "people",
+    "animals",
+    "speech",
+    "burnt-in",
+    "events",
+    "search",
+    "opencine",
+    "render",
+)
 
 
 def parse_options() -> argparse.Namespace:

@@ -41,11 +41,15 @@ class Corpus:
         self.shots: dict[str, Array] = {}
         self.casts: dict[str, list[list[str]]] = {}
         for path in sorted(folder.glob("*.h5")):
-            listing = subprocess.check_output([ROOT / "build/bin/cineloom", "inspect", path, "--json"])
+            listing = subprocess.check_output(
+                [ROOT / "build/bin/cineloom", "inspect", path, "--json"]
+            )
             film = json.loads(listing)
             self.shots[path.stem] = np.array([(s["start"], s["end"]) for s in film["shots"]])
             spoken = [line["speaker"] for line in film["lines"]]
-            main = [c for c in film["characters"] if len(spoken) < 100 or spoken.count(c["name"]) > 15]
+            main = [
+                c for c in film["characters"] if len(spoken) < 100 or spoken.count(c["name"]) > 15
+            ]
             self.casts[path.stem] = [[c["name"], *c["aliases"]] for c in main]
 
     def taken(self, film: str, starts: Array, ends: Array) -> Array:
@@ -73,7 +77,9 @@ def as_yaml(weights: dict[str, Weights]) -> str:
         for part, values in parts.items():
             text += f"  {part}:"
             line = "\n    {"
-            for pair in (f"{name}: {value:.2f}, " for name, value in values.items() if abs(value) >= 0.005):
+            for pair in (
+                f"{name}: {value:.2f}, " for name, value in values.items() if abs(value) >= 0.005
+            ):
                 if len(line) + len(pair) > 100:
                     text, line = text + line.rstrip(), "\n     "
                 line += pair
@@ -81,7 +87,9 @@ def as_yaml(weights: dict[str, Weights]) -> str:
     return text
 
 
-def probe(corpus: Corpus, tasks: list[Record], weights: Weights, mode: str, rows: bool = False) -> list[Record]:
+def probe(
+    corpus: Corpus, tasks: list[Record], weights: Weights, mode: str, rows: bool = False
+) -> list[Record]:
     """Plans the tasks. With `rows`, each of a plan's searches also has its stretches."""
     with tempfile.TemporaryDirectory() as scratch:
         files = [Path(scratch) / name for name in ("tasks.jsonl", "weights.yaml", "stretches")]
@@ -93,7 +101,9 @@ def probe(corpus: Corpus, tasks: list[Record], weights: Weights, mode: str, rows
         searches = [search for plan in plans for search in plan["searches"]]
         if rows:
             table = np.fromfile(files[2], np.float32).reshape(-1, 3 + len(searches[0]["features"]))
-            for search, own in zip(searches, np.split(table, [s["end_row"] for s in searches]), strict=False):
+            for search, own in zip(
+                searches, np.split(table, [s["end_row"] for s in searches]), strict=False
+            ):
                 search["rows"] = own
     return plans
 
@@ -131,7 +141,9 @@ def fit_stretches(examples: list[Example], used: Array) -> Array:
     penalty = np.where(used & (spread > 0), STRETCH_PENALTY * spread**2, 1e9)
 
     def loss(weights: Array) -> float:
-        return float(penalty @ weights**2 / 2 - sum(e.target @ e.chances(weights) for e in examples))
+        return float(
+            penalty @ weights**2 / 2 - sum(e.target @ e.chances(weights) for e in examples)
+        )
 
     weights = np.zeros(len(spread))
     for _ in range(9):
@@ -148,7 +160,9 @@ def fit_stretches(examples: list[Example], used: Array) -> Array:
     return weights
 
 
-def fit_judgement(possible: list[Record], impossible: list[Record], wrongful: float) -> dict[str, float]:
+def fit_judgement(
+    possible: list[Record], impossible: list[Record], wrongful: float
+) -> dict[str, float]:
     """Logistic regression, with the bias set so that `wrongful` of the possible ones, each judged
     by weights that were fitted without it, come out above 0."""
     names = list(possible[0])
@@ -161,7 +175,9 @@ def fit_judgement(possible: list[Record], impossible: list[Record], wrongful: fl
         for _ in range(12):
             chances = 1 / (1 + np.exp(-features[rows] @ weights))
             curve = (features[rows].T * chances * (1 - chances)) @ features[rows] + np.diag(penalty)
-            weights -= np.linalg.solve(curve, features[rows].T @ (chances - labels[rows]) + penalty * weights)
+            weights -= np.linalg.solve(
+                curve, features[rows].T @ (chances - labels[rows]) + penalty * weights
+            )
         return weights
 
     folds = np.arange(len(features)) % 10
@@ -177,7 +193,9 @@ def impossible_tasks(corpus: Corpus, tasks: list[Record]) -> dict[str, list[Reco
     made: dict[str, list[Record]] = {judgement: [] for judgement in WRONGFUL}
 
     def add(judgement: str, text: str, sources: list[str]) -> None:
-        made[judgement].append({"id": f"t{len(made[judgement])}", "instruction": text, "sources": sources})
+        made[judgement].append(
+            {"id": f"t{len(made[judgement])}", "instruction": text, "sources": sources}
+        )
 
     for task in tasks:
         text = task["instruction"]
@@ -189,7 +207,9 @@ def impossible_tasks(corpus: Corpus, tasks: list[Record]) -> dict[str, list[Reco
         if len(task["reference"]) != 1:
             continue
         film = task["reference"][0]["film"]
-        found = [(text.find(n), -len(n), n, who) for who in corpus.casts[film] for n in who if n in text]
+        found = [
+            (text.find(n), -len(n), n, who) for who in corpus.casts[film] for n in who if n in text
+        ]
         others = [who[0] for who in corpus.casts[film] if all(who != name[3] for name in found)]
         if found and others:
             add("other_actor", text.replace(min(found)[2], chance.choice(others)), [film])
@@ -220,7 +240,9 @@ def applies(judgement: str, doubts: Record) -> bool:
 def fit(corpus: Corpus, tasks: list[Record], mode: str) -> Weights:
     possible = [task for task in tasks if task["feasible"]]
     lenient = {judgement: {"bias": -9.0} for judgement in WRONGFUL}
-    plans = probe(corpus, possible, {"stretch": {"words": 1}, "deed": {}, **lenient}, mode, rows=True)
+    plans = probe(
+        corpus, possible, {"stretch": {"words": 1}, "deed": {}, **lenient}, mode, rows=True
+    )
     names = next(search["features"] for plan in plans for search in plan["searches"])
     examples = [e for pair in zip(possible, plans, strict=True) for e in examples_of(corpus, *pair)]
     weights = dict(lenient)
@@ -236,7 +258,9 @@ def fit(corpus: Corpus, tasks: list[Record], mode: str) -> Weights:
     for judgement, wrongful in WRONGFUL.items():
         sides = [[d for d in side if applies(judgement, d)] for side in (good, bad[judgement])]
         # Without a model, terse requests go by their very words and are never judged.
-        weights[judgement] = fit_judgement(sides[0], sides[1], wrongful) if all(sides) else {"bias": 1.0}
+        weights[judgement] = (
+            fit_judgement(sides[0], sides[1], wrongful) if all(sides) else {"bias": 1.0}
+        )
     return weights
 
 
@@ -247,6 +271,10 @@ def read_tasks(files: list[str]) -> list[Record]:
 if __name__ == "__main__":
     if len(sys.argv) < 3:
         sys.exit(__doc__)
-    subprocess.check_call(["cmake", "--build", ROOT / "build", "--target", "cineloom", "reasoner_probe"])
+    subprocess.check_call(
+        ["cmake", "--build", ROOT / "build", "--target", "cineloom", "reasoner_probe"]
+    )
     films = Corpus(Path(sys.argv[1]))
-    CONFIG.write_text(as_yaml({m: fit(films, read_tasks(sys.argv[2:]), m) for m in ("meaning", "keywords")}))
+    CONFIG.write_text(
+        as_yaml({m: fit(films, read_tasks(sys.argv[2:]), m) for m in ("meaning", "keywords")})
+    )

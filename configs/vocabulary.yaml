@@ -18,10 +18,10 @@ roles:
     |following|exact|exactly|long|length|duration|lasting|last for|lasts|runtime|running time|short
     |at the end|at the start|at the beginning|or so|and so on|and all that|any|anyone|anything|ill|id|im|youre|thats|hes|shes|theyre|ive|right|well|ok|okay|maybe|kind of|sort of|ever
     |always|already|still|even|much|away|around|because|whether|though|one where|youtube|tiktok|instagram
-    |go after|goes after|going after|runs after|running after|run after|coming after|comes after|looks after
+    |go after|goes after|going after|coming after|comes after|looks after
     |looking after|go back to|going back to|back to|jump to|jump back to|cut back to|flash back to|flashback to
     |flashing back to|rewind to|start at|starting at|starting from|start from
-    |那段|这段|一段|那一段|那场|那一场|那几句|那几个|几个|一幕|那一幕|我要|给我|帮我|我想|一个|一位|那位|已经|正在|还是|就是|而且|结果|于是
+    |那段|这段|早先|就切|就停|为止|那一段|那场|那一场|那几句|那几个|几个|那一幕|我要|给我|帮我|我想|那位|已经|正在|还是|就是|而且|结果|于是
     |再倒回|再回头|再回到|倒回|回到|闪回|切到|切回|接在一起|连在一起|连同|带上
     |quick|brief|something|anything|someone|somebody|thing|ones|mp4|mkv|mov|webm
     |地|得|着|过|是|把|被|将|给|对|向|跟|为|让|请|帮|我|你|他|她|它|这|那|个|些|就|也|都|还|又|很|吗
@@ -164,7 +164,7 @@ roles:
     title|titles|music|song|cover|poster|fade|fades|dissolve|dissolves|wipe|wipes|speed|vertical
     |portrait|widescreen|subtitles|captions|narration|sound|audio|音乐
 
-  # What a description says besides its subject.
+  # What a description says besides its subject. A word with no role but these is searched for too.
   pronoun: he|him|his|she|her|他|她
   passive: being|gets|getting|is|was|被
   # Its stage lies earlier in the film than the one before.

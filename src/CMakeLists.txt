@@ -49,13 +49,13 @@ cineloom_embed(cineloom_weights configs/profiles.yaml)
 cineloom_embed(cineloom_llm configs/llms.yaml)
 cineloom_embed_texts(cineloom_llm configs/prompts)
 cineloom_embed(cineloom_agents configs/editor.yaml)
+cineloom_embed(cineloom_agents configs/reasoner.yaml)
 cineloom_embed(cineloom_agents configs/revising.yaml)
 cineloom_embed(cineloom_agents configs/vocabulary.yaml)
 cineloom_embed(cineloom_report src/report/page.css)
 cineloom_embed(cineloom_report src/report/page.js)
 # The networks and the agents both have a Search, so this file cannot share a batch with the planning.
 set_source_files_properties(pipeline/toolkit_check.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-cineloom_embed(cineloom_agents configs/reasoner.yaml)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS CINELOOM_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(media/typefaces.cc PROPERTIES COMPILE_DEFINITIONS

@@ -43,7 +43,8 @@ std::vector<Presence> PresencesIn(const FilmIndex& film, const Beats& beats, int
     run.core = run.core.Hull(span);
     Presence& presence = scenes[film.SceneAt(span.start + span.Length() / 2)];
     presence.weight += film.Seconds(span.Length());
-    if (run.core.Length() > presence.match.core.Length() || presence.match.film == nullptr) presence.match = run;
+    if (run.core.Length() > presence.match.core.Length() || presence.match.film == nullptr)
+      presence.match = run;
   }
   std::vector<Presence> presences;
   for (auto& [scene, presence] : scenes) presences.push_back(std::move(presence));
@@ -57,7 +58,8 @@ std::vector<Passage> FindArc(const Catalogue& catalogue, const Scope& scope, con
   std::vector<Presence> all;
   for (const FilmIndex* film : scope.films) {
     if (const std::optional<int> character = film->CharacterNamed(person.keys))
-      std::ranges::move(PresencesIn(*film, catalogue.BeatsOf(*film), *character), std::back_inserter(all));
+      std::ranges::move(PresencesIn(*film, catalogue.BeatsOf(*film), *character),
+                        std::back_inserter(all));
   }
   const auto wanted = static_cast<size_t>(
       std::max(kLeastMoments, std::round(seconds.value_or(kUsualArcSeconds) / kMomentSeconds)));
@@ -67,11 +69,15 @@ std::vector<Passage> FindArc(const Catalogue& catalogue, const Scope& scope, con
     // The first scene and the last, and the weightiest of each equal part between them.
     auto chosen = part == 0 ? all.begin() : all.end() - 1;
     if (part > 0 && part + 1 < count) {
-      const auto border = [&](size_t at) { return all.begin() + 1 + at * (all.size() - 2) / (count - 2); };
+      const auto border = [&](size_t at) {
+        return all.begin() + 1 + at * (all.size() - 2) / (count - 2);
+      };
       chosen = std::ranges::max_element(border(part - 1), border(part), {}, &Presence::weight);
     }
-    const bool talk = chosen->match.film->entries()[chosen->match.entries[0]].kind == FilmIndex::Entry::Kind::kLine;
-    passages.push_back(FrameMatch(chosen->match, talk ? Request::Extent::kLine : Request::Extent::kShots));
+    const bool talk = chosen->match.film->entries()[chosen->match.entries[0]].kind ==
+                      FilmIndex::Entry::Kind::kLine;
+    passages.push_back(
+        FrameMatch(chosen->match, talk ? Request::Extent::kLine : Request::Extent::kShots));
   }
   return passages;
 }

@@ -24,8 +24,10 @@ class LazySearcher {
 
   std::vector<SearchHit> Search(const SearchQuery& query) {
     std::unique_lock lock(mutex_);
-    const SearchOptions options{.progress = [](std::string_view, double share) { StopIfSignalled(share); }};
-    const Searcher& searcher = searcher_ ? *searcher_ : searcher_.emplace(archives_, encoders_, options);
+    const SearchOptions options{
+        .progress = [](std::string_view, double share) { StopIfSignalled(share); }};
+    const Searcher& searcher =
+        searcher_ ? *searcher_ : searcher_.emplace(archives_, encoders_, options);
     lock.unlock();
     return searcher.Search(query);
   }
@@ -68,7 +70,8 @@ Aids AidsFor(const std::filesystem::path& archives, const Toolkit& toolkit) {
   };
   aids.key = encoders.text.key;
   if (toolkit.has_entailment()) {
-    aids.entail = std::bind_front(&LazyEntailer::Judge, std::make_shared<LazyEntailer>(toolkit.entailment()));
+    aids.entail =
+        std::bind_front(&LazyEntailer::Judge, std::make_shared<LazyEntailer>(toolkit.entailment()));
     aids.key += toolkit.entailment().digest();
   }
   return aids;

@@ -57,7 +57,9 @@ Trace Scaled(Trace trace, float factor) {
   return trace;
 }
 
-void AddTo(Trace& sum, const Trace& more) { std::ranges::transform(sum, more, sum.begin(), std::plus()); }
+void AddTo(Trace& sum, const Trace& more) {
+  std::ranges::transform(sum, more, sum.begin(), std::plus());
+}
 
 Trace Holding(const Beats& beats, std::vector<int> Beat::* characters, int character) {
   Trace trace;
@@ -111,7 +113,8 @@ float Embedder::Familiarity(const std::string& word) {
   constexpr float kUnknown = 0.6F;
   constexpr float kKnown = 0.85F;
   const std::vector<float>& left = Text(AsciiLower(word));
-  return left.empty() ? 1 : std::clamp((Dot(left, left) - kUnknown) / (kKnown - kUnknown), 0.0F, 1.0F);
+  return left.empty() ? 1
+                      : std::clamp((Dot(left, left) - kUnknown) / (kKnown - kUnknown), 0.0F, 1.0F);
 }
 
 Trace Spread(const Beats& beats, const Trace& trace, float seconds) {

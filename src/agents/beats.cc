@@ -41,7 +41,8 @@ Beats::Beats(const FilmIndex& film, std::optional<FilmMeanings> meanings)
     seconds += beat.end - beat.start;
     if (beat.seen) continue;
     talk_ += beat.end - beat.start;
-    beat.starts_turn = std::exchange(last_speaker, entry.speaker) != entry.speaker || entry.speaker < 0;
+    beat.starts_turn =
+        std::exchange(last_speaker, entry.speaker) != entry.speaker || entry.speaker < 0;
   }
   if (seconds > 0) talk_ /= seconds;
 }
@@ -81,7 +82,8 @@ int Beats::BeatOf(int entry) const {
   const int place = std::min(static_cast<int>(next - beats_.begin()), size() - 1);
   if (place == 0 || beats_[place].entry == entry) return place;
   const Span span = film_.entries()[entry].span;
-  return beats_[place - 1].span.Overlap(span) >= beats_[place].span.Overlap(span) ? place - 1 : place;
+  return beats_[place - 1].span.Overlap(span) >= beats_[place].span.Overlap(span) ? place - 1
+                                                                                  : place;
 }
 
 }  // namespace cineloom

@@ -38,7 +38,8 @@ std::optional<size_t> FindOperationStart(const Clause& clause, size_t at, bool f
     if (!effect && tokens[at - back].Is(Role::kTopic, Role::kSays)) return std::nullopt;
   }
   const bool aside = !first_clause && clause.link < Link::kColon && at < 3 &&
-                     !Is(tokens, at + 1, Role::kContent) && !tokens[0].Is(Role::kArticle, Role::kNumber);
+                     !Is(tokens, at + 1, Role::kContent) &&
+                     !tokens[0].Is(Role::kArticle, Role::kNumber);
   if (aside || clause.excluded) return 0;
   if (effect || Is(tokens, at + 1, Role::kQuote, Role::kColon)) return at;
   return std::nullopt;
@@ -214,7 +215,9 @@ class Reader {
     if (previous == nullptr && !drafts_.empty()) previous = &drafts_.back().stage.parts.back();
     Request request = ReadRequest(text_, clause.tokens, previous);
     // "All of Ann's lines, none of Bo's".
-    if (previous != nullptr && (previous->spoken || (previous->every && previous->terms.size() == 1)) && request.terms.size() == 1 && request.terms[0].IsCharacter()) {
+    if (previous != nullptr &&
+        (previous->spoken || (previous->every && previous->terms.size() == 1)) &&
+        request.terms.size() == 1 && request.terms[0].IsCharacter()) {
       request.spoken = true;
       request.extent = previous->extent;
     }
@@ -224,7 +227,8 @@ class Reader {
   void TakeOperations(Clause& clause, bool first) {
     Tokens& tokens = clause.tokens;
     // "Cards 'One' and 'Two'".
-    if (std::exchange(listing_texts_, false) && clause.link < Link::kColon && tokens.size() == 1 && tokens[0].Is(Role::kQuote)) {
+    if (std::exchange(listing_texts_, false) && clause.link < Link::kColon && tokens.size() == 1 &&
+        tokens[0].Is(Role::kQuote)) {
       brief_.operations.back() += ", " + Excerpt(text_, std::exchange(tokens, {}));
       listing_texts_ = true;
     }
@@ -332,14 +336,19 @@ class Reader {
   // All that stands before the colon of a list of stages is its heading.
   void GatherHeading() {
     const auto last = std::ranges::find_if(drafts_, &Draft::heading);
-    const auto is_stage = [](const Draft& draft) { return draft.stage.parts[0].position || draft.link == Link::kThen; };
+    const auto is_stage = [](const Draft& draft) {
+      return draft.stage.parts[0].position || draft.link == Link::kThen;
+    };
     // "Ann out for blood. First A, then B".
-    if (last == drafts_.end() && drafts_.size() > 2 && !is_stage(drafts_[0]) && drafts_[0].place == Place::kAnywhere &&
-        drafts_[1].place == Place::kFirst && drafts_[1].link == Link::kComma && !drafts_[1].closed &&
-        drafts_[2].link == Link::kThen && drafts_[1].stage.parts[0].joint.starts_with('.')) {
+    if (last == drafts_.end() && drafts_.size() > 2 && !is_stage(drafts_[0]) &&
+        drafts_[0].place == Place::kAnywhere && drafts_[1].place == Place::kFirst &&
+        drafts_[1].link == Link::kComma && !drafts_[1].closed && drafts_[2].link == Link::kThen &&
+        drafts_[1].stage.parts[0].joint.starts_with('.')) {
       drafts_[0].heading = true;
     }
-    if (last == drafts_.begin() || drafts_.end() - last < 3 || std::any_of(drafts_.begin(), last, is_stage)) return;
+    if (last == drafts_.begin() || drafts_.end() - last < 3 ||
+        std::any_of(drafts_.begin(), last, is_stage))
+      return;
     drafts_[0].heading = true;
     drafts_.erase(drafts_.begin() + 1, last + 1);
   }
@@ -348,7 +357,8 @@ class Reader {
   void ShareDescription() {
     const auto only_names = [](const Draft& draft) {
       const Request whole = Join(draft.stage.parts);
-      return !whole.position && !whole.every && !whole.terms.empty() && std::ranges::all_of(whole.terms, &Term::IsCharacter);
+      return !whole.position && !whole.every && !whole.terms.empty() &&
+             std::ranges::all_of(whole.terms, &Term::IsCharacter);
     };
     if (drafts_.size() < 3 || drafts_[1].place != Place::kFirst || only_names(drafts_[0]) ||
         !std::all_of(drafts_.begin() + 1, drafts_.end(), only_names)) {
@@ -370,7 +380,8 @@ class Reader {
     for (const bool at_commas : {true, false}) {
       std::vector<Draft> items;
       for (const Request& part : list.stage.parts) {
-        const bool comma = part.joint.find(',') != std::string::npos || part.joint.find("，") != std::string::npos;
+        const bool comma =
+            part.joint.find(',') != std::string::npos || part.joint.find("，") != std::string::npos;
         if (items.empty() || comma || !at_commas) items.emplace_back(list).stage.parts.clear();
         items.back().stage.parts.push_back(part);
       }
@@ -390,8 +401,11 @@ class Reader {
     Update(brief_.length, heading.length);
     const Request announced = Join(heading.parts);
     if (drafts_.size() > 2 || next.parts[0].position ||
-        (next.parts.size() > 2 && std::ranges::all_of(next.parts, [](const Request& part) { return part.terms.size() < 3; }))) {
-      if (std::ranges::none_of(announced.terms, &Term::IsCharacter)) brief_.unused.push_back(announced.text);
+        (next.parts.size() > 2 && std::ranges::all_of(next.parts, [](const Request& part) {
+           return part.terms.size() < 3;
+         }))) {
+      if (std::ranges::none_of(announced.terms, &Term::IsCharacter))
+        brief_.unused.push_back(announced.text);
       for (Draft& draft : drafts_) draft.stage.heading = announced.text;
     } else {
       heading.parts.push_back(next.parts[0]);

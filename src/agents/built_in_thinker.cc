@@ -39,7 +39,8 @@ bool IsPlain(const Request& request, const Scope& scope) {
   for (const FilmIndex* film : scope.films) {
     std::set<int> shots;
     for (const Match& match : Search(*film, request)) {
-      if (match.convincing && match.missing.empty() && match.distant.empty()) shots.insert(film->ShotAt(match.focus.start));
+      if (match.convincing && match.missing.empty() && match.distant.empty())
+        shots.insert(film->ShotAt(match.focus.start));
     }
     places += std::ssize(shots);
   }
@@ -56,11 +57,14 @@ std::optional<double> SecondsOf(const Length& length) {
 class BuiltInThinker : public Thinker {
  public:
   BuiltInThinker(const Catalogue& catalogue, const Tuning* tuning)
-      : catalogue_(catalogue), tuning_(tuning == nullptr ? Tuning() : *tuning), finder_(catalogue, tuning_) {}
+      : catalogue_(catalogue),
+        tuning_(tuning == nullptr ? Tuning() : *tuning),
+        finder_(catalogue, tuning_) {}
 
   std::string Version() const override {
-    return fmt::format("built-in {} {}", kBuiltInVersion,
-                       HashBytes(Vocabulary::BuiltIn().hash() + tuning_.weights->hash + catalogue_.aids().key));
+    return fmt::format(
+        "built-in {} {}", kBuiltInVersion,
+        HashBytes(Vocabulary::BuiltIn().hash() + tuning_.weights->hash + catalogue_.aids().key));
   }
 
   Brief ReadInstruction(const std::string& text, const std::vector<std::string>& /*films*/,
@@ -69,7 +73,8 @@ class BuiltInThinker : public Thinker {
     for (const Token& token : Tokenize(text, catalogue_.names())) {
       finder_.Hint(token.films);
       if (!token.Is(Role::kCharacter)) continue;
-      if (const auto* bearers = catalogue_.names().Find(NameWords(Excerpt(text, std::span(&token, 1)))))
+      if (const auto* bearers =
+              catalogue_.names().Find(NameWords(Excerpt(text, std::span(&token, 1)))))
         finder_.Hint(bearers->casts);
     }
     finder_.Expect(brief.stages);
@@ -84,12 +89,14 @@ class BuiltInThinker : public Thinker {
     if (scope.excluding || seconds <= 0.0) seconds.reset();
     if (whole.arc) {
       Grounding arc;
-      arc.passages = FindArc(catalogue_, scope, *std::ranges::find_if(whole.terms, &Term::IsCharacter), seconds);
+      arc.passages = FindArc(catalogue_, scope,
+                             *std::ranges::find_if(whole.terms, &Term::IsCharacter), seconds);
       if (!arc.passages.empty()) return arc;
     }
     if (IsMechanical(whole)) return GroundByWords(stage, scope);
     const bool has_model = static_cast<bool>(catalogue_.aids().meanings);
-    const bool is_name = CountWords(whole) <= (has_model ? kMostWordsOfName : kMostWordsWithoutModel);
+    const bool is_name =
+        CountWords(whole) <= (has_model ? kMostWordsOfName : kMostWordsWithoutModel);
     if (IsLabelled(scope) || (is_name && !has_model)) return GroundByWords(stage, scope);
     if (!has_model) RequireEvidence(whole, scope.films);
     if ((is_name && IsPlain(whole, scope)) || IsPlainList(stage, scope)) {
@@ -100,9 +107,13 @@ class BuiltInThinker : public Thinker {
   }
 
   // What is not there in one piece may be there in several.
-  std::vector<Stage> Revise(const Stage& stage, const Grounding& objection, History& /*history*/) override {
-    const auto stands_alone = [](const Request& part) { return CountWords(part) > kMostWordsOfName; };
-    if (stage.parts.size() < 2 || objection.level == Level::kShots || !std::ranges::all_of(stage.parts, stands_alone))
+  std::vector<Stage> Revise(const Stage& stage, const Grounding& objection,
+                            History& /*history*/) override {
+    const auto stands_alone = [](const Request& part) {
+      return CountWords(part) > kMostWordsOfName;
+    };
+    if (stage.parts.size() < 2 || objection.level == Level::kShots ||
+        !std::ranges::all_of(stage.parts, stands_alone))
       return {};
     std::vector<Stage> pieces;
     for (const Request& part : stage.parts) {
@@ -126,8 +137,8 @@ class BuiltInThinker : public Thinker {
   static bool IsPlainList(const Stage& stage, const Scope& scope) {
     return stage.parts.size() > 1 && stage.heading.empty() &&
            std::ranges::all_of(stage.parts, [&](const Request& part) {
-             return CountWords(part) > 0 && CountWords(part) <= kMostWordsOfName && IsPlain(part, scope) &&
-                    std::ranges::none_of(part.terms, &Term::IsCharacter);
+             return CountWords(part) > 0 && CountWords(part) <= kMostWordsOfName &&
+                    IsPlain(part, scope) && std::ranges::none_of(part.terms, &Term::IsCharacter);
            });
   }
 

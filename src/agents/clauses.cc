@@ -56,14 +56,19 @@ class Splitter {
     const Token& token = tokens_[at];
     if (!token.Is(Role::kNarrative)) return false;
     // "再等两年" goes on with the story, unless something was to come first.
-    if (token.Is(Role::kThen) && !Any(tokens_, Role::kOpen) && !Any(tokens_, Role::kShot, Role::kLine) &&
-        CountSubjects(0, at) > 3) {
+    if (token.Is(Role::kThen) && !Any(tokens_, Role::kOpen) &&
+        !Any(tokens_, Role::kShot, Role::kLine) && CountSubjects(0, at) > 3) {
       return true;
     }
     if (token.Is(Role::kEarlier)) return Is(tokens_, at - 1, Role::kPronoun, Role::kCharacter);
-    if (HasSubject() && Any(tokens_, Role::kComma) && Find(tokens_, Role::kComma) + 1 < tokens_.size()) return true;
+    if (HasSubject() && Any(tokens_, Role::kComma) &&
+        Find(tokens_, Role::kComma) + 1 < tokens_.size())
+      return true;
     const auto orders = [&](const Token& other) {
-      return &other != &token && other.Is(Role::kOpen, Role::kThen, Role::kClose);
+      const size_t place = &other - tokens_.data();
+      return place != at && other.Is(Role::kOpen, Role::kThen, Role::kClose) &&
+             (!other.Is(Role::kNarrative) || place == 0 ||
+              Is(tokens_, place - 1, Role::kComma, Role::kColon));
     };
     return !token.Is(Role::kThen) && at > 0 && std::ranges::none_of(tokens_, orders) &&
            !Any(tokens_, Role::kShot, Role::kLine);
@@ -73,7 +78,13 @@ class Splitter {
     const Token& token = tokens_[at];
     // A dash that starts a line is a bullet.
     const bool bullet = token.Is(Role::kTo) && at > 0 && tokens_[at - 1].words[0].text == "\n";
-    if (token.Is(Role::kEarlier) && HasSubject() && Is(tokens_, at + 1, Role::kStopThere)) {
+    // In "before it falls" the pronoun is a subject.
+    if (HasSubject() && token.words.back().text == "it" && token.Is(Role::kEarlier, Role::kThen) &&
+        Is(tokens_, at + 1, Role::kContent, Role::kStop, Role::kEvery)) {
+      if (!token.Is(Role::kEarlier)) return false;
+      Break(Link::kComma);
+      open_.limit = true;
+    } else if (token.Is(Role::kEarlier) && HasSubject() && Is(tokens_, at + 1, Role::kStopThere)) {
       open_.limit = true;  // "撞上之前就切".
     } else if (token.Is(Role::kEarlier) && HasSubject() && EndsClause(at) && !clauses_.empty()) {
       open_.link = Link::kEarlier;  // "B, but put A before it".
@@ -99,7 +110,8 @@ class Splitter {
 
   // "First", "second", "last" and "next" give an order only at the edge of a clause.
   bool IsOrderWord(size_t at) const {
-    if (!tokens_[at].Is(Role::kOrdinal, Role::kNext) || Is(tokens_, at - 1, Role::kArticle, Role::kPronoun)) {
+    if (!tokens_[at].Is(Role::kOrdinal, Role::kNext) ||
+        Is(tokens_, at - 1, Role::kArticle, Role::kPronoun)) {
       return false;
     }
     if (HasSubject()) return EndsClause(at);
@@ -113,30 +125,37 @@ class Splitter {
   }
 
   size_t CountSubjects(size_t begin, size_t end) const {
-    return std::count_if(tokens_.begin() + begin, tokens_.begin() + end, std::mem_fn(&Token::IsSubject));
+    return std::count_if(tokens_.begin() + begin, tokens_.begin() + end,
+                         std::mem_fn(&Token::IsSubject));
   }
 
   // Whether the "before" or "after" at `at` tells when something happens, not when it is to play.
   bool TellsTime(size_t at) const {
     constexpr size_t kMostSubjectsOfName = 3;
     size_t begin = at;
-    while (begin > 0 && tokens_[begin - 1].words[0].text != "." && !tokens_[begin - 1].Is(Role::kThen)) --begin;
+    while (begin > 0 && tokens_[begin - 1].words[0].text != "." &&
+           !tokens_[begin - 1].Is(Role::kThen))
+      --begin;
     size_t end = at;
     while (!EndsClause(end)) ++end;
     const Tokens left(tokens_.begin() + begin, tokens_.begin() + at);
     const Tokens right(tokens_.begin() + at + 1, tokens_.begin() + end + 1);
-    if (Any(left, Role::kPlacing) || Any(right, Role::kLine, Role::kShot, Role::kScene, Role::kExchange, Role::kTimeRange))
+    if (Any(left, Role::kPlacing) ||
+        Any(right, Role::kLine, Role::kShot, Role::kScene, Role::kExchange, Role::kTimeRange))
       return false;
     const size_t subjects = CountSubjects(begin, at);
-    return subjects > kMostSubjectsOfName || (subjects == kMostSubjectsOfName && Is(right, 0, Role::kContent)) ||
-           (subjects > 1 && Any(left, Role::kCharacter) && !Any(left, Role::kLine, Role::kShot, Role::kScene) && !Any(right, Role::kCharacter)) ||
+    return subjects > kMostSubjectsOfName ||
+           (subjects == kMostSubjectsOfName && Is(right, 0, Role::kContent)) ||
+           (subjects > 1 && Any(left, Role::kCharacter) &&
+            !Any(left, Role::kLine, Role::kShot, Role::kScene) && !Any(right, Role::kCharacter)) ||
            (subjects > 0 && Is(right, 0, Role::kStop) && !Is(right, 0, Role::kSingle));
   }
 
   bool ReadLimit(size_t at) {
     const Token& token = tokens_[at];
     const bool limit = token.Is(Role::kShortOf) || (token.Is(Role::kBefore) && TellsTime(at));
-    const bool goal = token.Is(Role::kUntil) && CountSubjects(0, at) > 0 && !Is(tokens_, at + 1, Role::kNumber, Role::kShot, Role::kScene);
+    const bool goal = token.Is(Role::kUntil) && CountSubjects(0, at) > 0 &&
+                      !Is(tokens_, at + 1, Role::kNumber, Role::kShot, Role::kScene);
     if ((!limit && !goal) || EndsClause(at)) return false;
     Break(Link::kComma);
     open_.limit = limit;
@@ -160,7 +179,8 @@ class Splitter {
       after_comma_ = after ? Link::kThen : Link::kEarlier;
       return true;
     }
-    if ((!token.Is(Role::kOpen, Role::kClose) && !IsOrderWord(at)) || IsPartOfStory(at)) return false;
+    if ((!token.Is(Role::kOpen, Role::kClose) && !IsOrderWord(at)) || IsPartOfStory(at))
+      return false;
     const bool trailing = HasSubject() && EndsClause(at);
     if (!trailing) Break(Link::kComma);
     open_.closed = trailing;
@@ -193,10 +213,11 @@ class Splitter {
                      std::ranges::any_of(clauses_.back().tokens,
                                          [](const Token& token) { return token.Is(Role::kEvery); });
     // "Leaves without paying" and "叫他不要走" tell of the story.
-    const bool told = HasSubject() && (tokens_[at].words[0].kind == Word::Kind::kIdeograph
-                                           ? tokens_[at].Is(Role::kNo)
-                                           : Is(tokens_, at + 1, Role::kContent, Role::kGeneric, Role::kSays) &&
-                                                 tokens_[at + 1].words[0].text.ends_with("ing"));
+    const bool told =
+        HasSubject() && (tokens_[at].words[0].kind == Word::Kind::kIdeograph
+                             ? tokens_[at].Is(Role::kNo)
+                             : Is(tokens_, at + 1, Role::kContent, Role::kGeneric, Role::kSays) &&
+                                   tokens_[at + 1].words[0].text.ends_with("ing"));
     if (told) return false;
     if (!leading && !but && !tokens_[at].Is(Role::kWithout)) return false;
     Break(Link::kComma);

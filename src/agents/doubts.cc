@@ -42,7 +42,8 @@ float MeanPeak(const std::vector<Trace>& traces, const Stretch& stretch, float i
 
 float LeastPeak(const std::vector<Trace>& traces, const Stretch& stretch) {
   float least = 1;
-  for (const Trace& trace : traces) least = std::min(least, PeakOf(trace, stretch.first, stretch.last));
+  for (const Trace& trace : traces)
+    least = std::min(least, PeakOf(trace, stretch.first, stretch.last));
   return least;
 }
 
@@ -99,18 +100,20 @@ Measures MeasureDeed(const MomentQuery& query, const Stretch& stretch) {
   const Rivalry taking_part = RivalryIn(stretch, &Beat::involved);
   const Rivalry acting = query.passive ? taking_part : RivalryIn(stretch, &Beat::actors);
   const float seen = 1 - bearings.beats->talk();
-  const bool absent = !bearings.cast.empty() && PeakOf(bearings.involved[0], stretch.first, stretch.last) == 0;
+  const bool absent =
+      !bearings.cast.empty() && PeakOf(bearings.involved[0], stretch.first, stretch.last) == 0;
   const float lead = taking_part.rival.Total() - taking_part.subject.Total();
-  return {{"deed_rival_lead", lead},
-          {"deed_rival_lead_if_seen", lead * seen},
-          {"deed_subject_share", taking_part.subject.Total()},
-          {"deed_subject_only_object", (taking_part.subject.Total() - acting.subject.Total()) * seen},
-          {"deed_subject_absent", absent ? 1 : 0},
-          {"deed_not_around", 1 - MeanPeak(bearings.involved, Widened(stretch), 1)},
-          {"deed_not_named", 1 - MeanPeak(bearings.named, stretch, 1)},
-          {"deed_any_not_named", 1 - LeastPeak(bearings.named, stretch)},
-          {"deed_words", MeanPeak(bearings.words, stretch)},
-          {"deed_meaning", PeakOf(bearings.meaning, stretch.first, stretch.last)}};
+  return {
+      {"deed_rival_lead", lead},
+      {"deed_rival_lead_if_seen", lead * seen},
+      {"deed_subject_share", taking_part.subject.Total()},
+      {"deed_subject_only_object", (taking_part.subject.Total() - acting.subject.Total()) * seen},
+      {"deed_subject_absent", absent ? 1 : 0},
+      {"deed_not_around", 1 - MeanPeak(bearings.involved, Widened(stretch), 1)},
+      {"deed_not_named", 1 - MeanPeak(bearings.named, stretch, 1)},
+      {"deed_any_not_named", 1 - LeastPeak(bearings.named, stretch)},
+      {"deed_words", MeanPeak(bearings.words, stretch)},
+      {"deed_meaning", PeakOf(bearings.meaning, stretch.first, stretch.last)}};
 }
 
 Measures MeasureSupport(const MomentQuery& query, std::span<const WordWeight> weights,
@@ -124,7 +127,8 @@ Measures MeasureSupport(const MomentQuery& query, std::span<const WordWeight> we
     const float here = PeakOf(bearings.nearness[word], wide.first, wide.last);
     nearest = std::max(nearest, PeakOf(bearings.nearness[word], stretch.first, stretch.last));
     lack += weights[word].concrete * (1 - here);
-    elsewhere += std::ranges::max(bearings.words[word]) - PeakOf(bearings.words[word], wide.first, wide.last);
+    elsewhere += std::ranges::max(bearings.words[word]) -
+                 PeakOf(bearings.words[word], wide.first, wide.last);
   }
   const float words = std::max(1.0F, static_cast<float>(weights.size()));
   const float meaning = PeakOf(bearings.meaning, stretch.first, stretch.last);
@@ -150,22 +154,27 @@ Measures MeasureSupport(const MomentQuery& query, std::span<const WordWeight> we
           {"not_around", 1 - MeanPeak(bearings.involved, wide, 1)},
           {"any_not_named", 1 - LeastPeak(bearings.named, wide)},
           {"has_subject", bearings.cast.empty() ? 0 : 1},
-          {"others_involved", std::max(0.0F, MeanPeak(bearings.involved, stretch) * static_cast<float>(bearings.cast.size()) - 1)},
+          {"others_involved", std::max(0.0F, MeanPeak(bearings.involved, stretch) *
+                                                     static_cast<float>(bearings.cast.size()) -
+                                                 1)},
           {"has_several", bearings.cast.size() > 1 ? 1 : 0},
           {"outsiders", static_cast<float>(bearings.outsiders)}};
 }
 
 // The worst lack of a word of each kind, around the stretch and in its whole film.
-Measures MeasureLacks(const MomentQuery& query, std::span<const WordWeight> weights, const Stretch& stretch) {
+Measures MeasureLacks(const MomentQuery& query, std::span<const WordWeight> weights,
+                      const Stretch& stretch) {
   const Bearings& bearings = *stretch.bearings;
   const Stretch wide = Widened(stretch);
   const auto worst = [&](bool anywhere, const auto& weight_of) {
     float lack = 0;
     for (size_t word = 0; word < weights.size(); ++word) {
       const Trace& nearness = bearings.nearness[word];
-      const float near = anywhere ? std::ranges::max(nearness) : PeakOf(nearness, wide.first, wide.last);
+      const float near =
+          anywhere ? std::ranges::max(nearness) : PeakOf(nearness, wide.first, wide.last);
       const float share = std::max(0.0F, 1 - near / kSureNearness);
-      lack = std::max(lack, share * weights[word].familiar * weight_of(query.roles[word], weights[word].concrete));
+      lack = std::max(lack, share * weights[word].familiar *
+                                weight_of(query.roles[word], weights[word].concrete));
     }
     return lack;
   };
@@ -218,7 +227,8 @@ float Agreement(const Stretch& a, const Stretch& b) {
 float ChanceOfOverlap(std::span<const Guess> guesses, const Stretch& stretch) {
   float chance = 0;
   for (const Guess& guess : guesses) {
-    if (guess.stretch->bearings == stretch.bearings && guess.stretch->span.Overlap(stretch.span) > 0)
+    if (guess.stretch->bearings == stretch.bearings &&
+        guess.stretch->span.Overlap(stretch.span) > 0)
       chance += guess.chance;
   }
   return chance;
@@ -231,7 +241,8 @@ std::vector<Guess> Likeliest(std::span<const Stretch> stretches, float Stretch::
   guesses.resize(std::min(guesses.size(), kMostGuesses));
   const float best = guesses.empty() ? 0 : guesses[0].chance;
   float total = 0;
-  for (Guess& guess : guesses) total += guess.chance = std::exp((guess.chance - best) / kTemperature);
+  for (Guess& guess : guesses)
+    total += guess.chance = std::exp((guess.chance - best) / kTemperature);
   for (Guess& guess : guesses) guess.chance /= total;
   return guesses;
 }
@@ -240,7 +251,8 @@ const Stretch& Consensus(std::span<const Guess> guesses) {
   std::vector<float> agreements;
   for (const Guess& one : guesses) {
     float& sum = agreements.emplace_back();
-    for (const Guess& other : guesses) sum += other.chance * Agreement(*one.stretch, *other.stretch);
+    for (const Guess& other : guesses)
+      sum += other.chance * Agreement(*one.stretch, *other.stretch);
   }
   return *guesses[std::ranges::max_element(agreements) - agreements.begin()].stretch;
 }
@@ -258,15 +270,18 @@ Doubts WeighDoubts(const MomentQuery& query, std::span<const WordWeight> weights
   features.Add("deed_certainty", ChanceOfOverlap(deed, best_deed));
   features.Add("deed_agrees", ChanceOfOverlap(deed, best));
   features.Add("deed_lead", deed[0].stretch->deed - asked[0].stretch->deed);
-  AddExpected(asked, [&](const Stretch& one) { return MeasureSupport(query, weights, one); }, features);
-  AddExpected(asked, [&](const Stretch& one) { return MeasureLacks(query, weights, one); }, features);
+  AddExpected(
+      asked, [&](const Stretch& one) { return MeasureSupport(query, weights, one); }, features);
+  AddExpected(
+      asked, [&](const Stretch& one) { return MeasureLacks(query, weights, one); }, features);
   AddExpected(deed, [&](const Stretch& one) { return MeasureDeed(query, one); }, features);
 
   const Rivalry rivalry = RivalryIn(best_deed, &Beat::actors);
   if (rivalry.rival.Total() > rivalry.subject.Total()) doubts.other_actor = rivalry.who;
   std::vector<size_t> order(weights.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](size_t word) { return weights[word].concrete; });
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](size_t word) { return weights[word].concrete; });
   const Stretch wide = Widened(best);
   for (const size_t word : order) {
     if (PeakOf(best.bearings->nearness[word], wide.first, wide.last) < kLackingNearness)

@@ -242,8 +242,8 @@ std::vector<FilmIndex::Naming> FilmIndex::NamesIn(const Keys& words) const {
     Naming longest{-1, begin, begin + 1};
     for (auto name = characters_.lower_bound({words[begin]});
          name != characters_.end() && name->first[0] == words[begin]; ++name) {
-      const bool there =
-          std::ranges::mismatch(name->first, std::span(words).subspan(begin)).in1 == name->first.end();
+      const bool there = std::ranges::mismatch(name->first, std::span(words).subspan(begin)).in1 ==
+                         name->first.end();
       if (there) longest = {name->second, begin, begin + name->first.size()};
     }
     if (longest.character >= 0) found.push_back(longest);

@@ -42,9 +42,11 @@ constexpr size_t kMostWordsNamed = 3;
 float ShareIn(std::span<const Passage> passages, const Stretch& stretch) {
   int64_t inside = 0;
   for (const Passage& passage : passages) {
-    if (passage.film == &stretch.film()) inside += std::max<int64_t>(0, passage.span.Overlap(stretch.span));
+    if (passage.film == &stretch.film())
+      inside += std::max<int64_t>(0, passage.span.Overlap(stretch.span));
   }
-  return std::min(1.0F, static_cast<float>(inside) / static_cast<float>(std::max<int64_t>(1, stretch.span.Length())));
+  return std::min(1.0F, static_cast<float>(inside) /
+                            static_cast<float>(std::max<int64_t>(1, stretch.span.Length())));
 }
 
 // Its beats, those that say the most first.
@@ -53,7 +55,8 @@ std::vector<int> BestBeatsOf(const Stretch& stretch) {
   std::vector<int> order(stretch.last - stretch.first + 1);
   std::iota(order.begin(), order.end(), stretch.first);
   std::ranges::stable_sort(order, std::greater(), [&](int beat) {
-    return std::pair(!bearings.quoted.empty() && bearings.quoted[beat] > 0, bearings.Relevance(beat));
+    return std::pair(!bearings.quoted.empty() && bearings.quoted[beat] > 0,
+                     bearings.Relevance(beat));
   });
   order.resize(std::min(order.size(), kCitedBeats));
   return order;
@@ -69,9 +72,13 @@ std::string AccountOf(const Stretch& stretch) {
   std::ranges::sort(best);
   std::string account;
   for (const int beat : best) {
-    const FilmIndex::Entry& entry = stretch.film().entries()[stretch.bearings->beats->all()[beat].entry];
-    account += entry.speaker < 0 ? fmt::format("{} ", entry.text)
-                                 : fmt::format("{} says: \"{}\" ", stretch.film().memory().characters(entry.speaker).name(), entry.text);
+    const FilmIndex::Entry& entry =
+        stretch.film().entries()[stretch.bearings->beats->all()[beat].entry];
+    account +=
+        entry.speaker < 0
+            ? fmt::format("{} ", entry.text)
+            : fmt::format("{} says: \"{}\" ",
+                          stretch.film().memory().characters(entry.speaker).name(), entry.text);
   }
   return std::string(Trim(account));
 }
@@ -86,23 +93,31 @@ Passage FrameStretch(const Stretch& stretch, Request::Extent extent) {
   const bool talk = std::none_of(beats.begin() + stretch.first, beats.begin() + stretch.last + 1,
                                  [](const Beat& beat) { return beat.seen; });
   // In a long shot of talk, what else is said is another matter.
-  const bool long_shots = match.film->shots()[match.film->ShotAt(match.focus.start)].Length() > 2 * match.core.Length();
-  return FrameMatch(match, talk && (extent == Request::Extent::kLine || long_shots) ? Request::Extent::kLine
-                                                                                : Request::Extent::kShots);
+  const bool long_shots =
+      match.film->shots()[match.film->ShotAt(match.focus.start)].Length() > 2 * match.core.Length();
+  return FrameMatch(match, talk && (extent == Request::Extent::kLine || long_shots)
+                               ? Request::Extent::kLine
+                               : Request::Extent::kShots);
 }
 
 bool HoldsMostOf(const Term& quote, const Stretch& stretch) {
   const FilmIndex& film = stretch.film();
   const std::vector<Beat>& beats = stretch.bearings->beats->all();
-  const auto found = std::ranges::count_if(quote.keys, [&, best = BestBeatsOf(stretch)[0]](const std::string& key) {
-    return std::any_of(beats.begin() + std::max(best - 1, stretch.first), beats.begin() + std::min(best + 1, stretch.last) + 1,
-                       [&](const Beat& beat) { return std::ranges::count(film.entries()[beat.entry].words, film.WordId(key)) > 0; });
-  });
+  const auto found = std::ranges::count_if(
+      quote.keys, [&, best = BestBeatsOf(stretch)[0]](const std::string& key) {
+        return std::any_of(
+            beats.begin() + std::max(best - 1, stretch.first),
+            beats.begin() + std::min(best + 1, stretch.last) + 1, [&](const Beat& beat) {
+              return std::ranges::count(film.entries()[beat.entry].words, film.WordId(key)) > 0;
+            });
+      });
   return quote.keys.size() >= kLeastWordsToMisquote &&
          static_cast<float>(found) >= kLeastShareOfQuote * static_cast<float>(quote.keys.size());
 }
 
-Grounding ObjectionAt(Level level, std::string missing) { return {{}, std::move(missing), {}, level}; }
+Grounding ObjectionAt(Level level, std::string missing) {
+  return {{}, std::move(missing), {}, level};
+}
 
 }  // namespace
 
@@ -118,7 +133,8 @@ class MomentFinder::Hunt {
         weights_(finder.catalogue_.aids().meanings ? finder.tuning_.weights->meaning
                                                    : finder.tuning_.weights->keywords) {}
 
-  void Search(const FilmIndex& film, std::optional<double> seconds, const decltype(Tuning::on_stretch)& observe) {
+  void Search(const FilmIndex& film, std::optional<double> seconds,
+              const decltype(Tuning::on_stretch)& observe) {
     const Beats& beats = finder_.catalogue_.BeatsOf(film);
     if (beats.size() == 0) return;
     const Setting setting{scope_.used.empty() ? nullptr : &scope_.used.back(),
@@ -137,7 +153,8 @@ class MomentFinder::Hunt {
       stretch.deed = Dot(deed, features.values()) - penalty;
       stretches_.push_back(stretch);
     };
-    VisitStretches(bearings_.emplace_back(beats, query_, finder_.embedder_), query_, setting, weigh);
+    VisitStretches(bearings_.emplace_back(beats, query_, finder_.embedder_), query_, setting,
+                   weigh);
   }
 
   std::optional<Claim> Stake() const {
@@ -153,8 +170,10 @@ class MomentFinder::Hunt {
     if (!own || claim.certainty <= own->certainty) return;
     for (Stretch& stretch : stretches_) {
       if (&stretch.film() != claim.film) continue;
-      const auto shared = static_cast<float>(std::max<int64_t>(0, stretch.span.Overlap(claim.span)));
-      float penalty = shared / static_cast<float>(std::max<int64_t>(1, std::min(stretch.span.Length(), claim.span.Length())));
+      const auto shared =
+          static_cast<float>(std::max<int64_t>(0, stretch.span.Overlap(claim.span)));
+      float penalty = shared / static_cast<float>(std::max<int64_t>(
+                                   1, std::min(stretch.span.Length(), claim.span.Length())));
       if (claim.earlier && stretch.span.start < claim.span.start) penalty = 1;
       stretch.score -= kUsedPenalty * claim.certainty * penalty;
       stretch.deed -= kUsedPenalty * claim.certainty * penalty;
@@ -162,7 +181,8 @@ class MomentFinder::Hunt {
   }
 
   Grounding Conclude(History& history) {
-    if (stretches_.empty()) return ObjectionAt(Level::kEvents, "no film has text to match " + Quoted());
+    if (stretches_.empty())
+      return ObjectionAt(Level::kEvents, "no film has text to match " + Quoted());
     const std::vector<Guess> asked = Likeliest(stretches_, &Stretch::score);
     const std::vector<Guess> deed = Likeliest(stretches_, &Stretch::deed);
     const Stretch best = Consensus(asked);
@@ -170,12 +190,15 @@ class MomentFinder::Hunt {
     CrossExamine(best, Consensus(deed), doubts.features);
     if (finder_.tuning_.on_doubts) finder_.tuning_.on_doubts(stage_, doubts.features);
     if (query_.misquoted && !HoldsMostOf(*query_.misquoted, best)) {
-      return ObjectionAt(Level::kShots, fmt::format("nobody in {} says {}{}", Searched(), query_.misquoted->text, Nearest(best)));
+      return ObjectionAt(Level::kShots, fmt::format("nobody in {} says {}{}", Searched(),
+                                                    query_.misquoted->text, Nearest(best)));
     }
     const bool quoted = !best.bearings->quoted.empty() || query_.misquoted;
     // Each of several stages is a chance to refuse wrongly.
-    const float most = scope_.excluding ? kMostDoubtOfExclusion
-                                        : std::log(static_cast<float>(std::max<size_t>(1, finder_.blueprint_.size())));
+    const float most =
+        scope_.excluding
+            ? kMostDoubtOfExclusion
+            : std::log(static_cast<float>(std::max<size_t>(1, finder_.blueprint_.size())));
     const bool terse = best.bearings->cast.empty() && query_.words.size() <= kMostWordsOfTerse;
     if (!quoted && (terse ? weights_.terse : weights_.unrelated).Sum(doubts.features) > most)
       return ObjectionAt(Level::kEvents, BlameAbsence(best, doubts));
@@ -186,12 +209,15 @@ class MomentFinder::Hunt {
 
     const FilmIndex& film = best.film();
     const int scene = film.SceneAt(best.span.start + best.span.Length() / 2);
-    history.Confirm(Level::kEvents, fmt::format("scene {} of {}, from {}", scene + 1, film.id(),
-                                                FormatClock(film.Seconds(film.scenes()[scene].start))));
+    history.Confirm(Level::kEvents,
+                    fmt::format("scene {} of {}, from {}", scene + 1, film.id(),
+                                FormatClock(film.Seconds(film.scenes()[scene].start))));
     Grounding grounding;
     if (query_.misquoted)
-      grounding.warnings.push_back(fmt::format("{} is not said in just those words", query_.misquoted->text));
-    for (const Stretch& stretch : whole_.every && !scope_.excluding ? Every(best) : std::vector{best})
+      grounding.warnings.push_back(
+          fmt::format("{} is not said in just those words", query_.misquoted->text));
+    for (const Stretch& stretch :
+         whole_.every && !scope_.excluding ? Every(best) : std::vector{best})
       grounding.passages.push_back(FrameStretch(stretch, whole_.extent));
     if (!stage_.limit.empty()) StopShort(best, grounding);
     return grounding;
@@ -211,8 +237,12 @@ class MomentFinder::Hunt {
     const Entailment own = judge(best);
     const Entailment other = AccountOf(deed) == AccountOf(best) ? own : judge(deed);
     // Counted from what is usual, so that without a model they say nothing.
-    const auto denial = [&](const Entailment& one) { return asked ? one.contradiction - kUsualContradiction : 0; };
-    const auto doubt = [&](const Entailment& one) { return asked ? std::exp(one.contradiction) - kUsualChanceOfDenial : 0; };
+    const auto denial = [&](const Entailment& one) {
+      return asked ? one.contradiction - kUsualContradiction : 0;
+    };
+    const auto doubt = [&](const Entailment& one) {
+      return asked ? std::exp(one.contradiction) - kUsualChanceOfDenial : 0;
+    };
     const float seen = 1 - best.bearings->beats->talk();
     features.Add("denial", denial(own));
     features.Add("denial_if_seen", denial(own) * seen);
@@ -243,10 +273,12 @@ class MomentFinder::Hunt {
 
   std::string BlameOther(const Stretch& deed, const Doubts& doubts) const {
     const auto& cast = deed.film().memory().characters();
-    const std::string whose = doubts.other_actor < 0 ? "does not have the people named"
-                                                     : fmt::format("has {}, not {}", cast[doubts.other_actor].name(),
-                                                                   cast[deed.bearings->cast[0]].name());
-    return fmt::format("nothing in {} matches {}: the closest footage {}{}", Searched(), Quoted(), whose, Nearest(deed));
+    const std::string whose = doubts.other_actor < 0
+                                  ? "does not have the people named"
+                                  : fmt::format("has {}, not {}", cast[doubts.other_actor].name(),
+                                                cast[deed.bearings->cast[0]].name());
+    return fmt::format("nothing in {} matches {}: the closest footage {}{}", Searched(), Quoted(),
+                       whose, Nearest(deed));
   }
 
   // In the films' order.
@@ -255,7 +287,8 @@ class MomentFinder::Hunt {
     const float least = std::ranges::max(stretches_, {}, &Stretch::score).score - kEveryMargin;
     while (found.size() < kMostMoments) {
       std::erase_if(stretches_, [&](const Stretch& other) {
-        return other.score < least || (other.bearings == found.back().bearings && other.span.Overlap(found.back().span) > 0);
+        return other.score < least || (other.bearings == found.back().bearings &&
+                                       other.span.Overlap(found.back().span) > 0);
       });
       if (stretches_.empty()) break;
       found.push_back(Consensus(Likeliest(stretches_, &Stretch::score)));
@@ -271,16 +304,20 @@ class MomentFinder::Hunt {
     Request limit;
     limit.text = stage_.limit;
     const Beats& beats = *stretch.bearings->beats;
-    const Bearings bearings(beats, ReadMomentQuery(std::span(&limit, 1), *scope_.names), finder_.embedder_);
+    const Bearings bearings(beats, ReadMomentQuery(std::span(&limit, 1), *scope_.names),
+                            finder_.embedder_);
     int found = -1;
     float most = kLeastRelevanceOfLimit;
     for (int i = BestBeatsOf(stretch)[0] + 1;
-         i < beats.size() && beats.all()[i].start < beats.all()[stretch.last].end + kLimitReachSeconds; ++i) {
+         i < beats.size() &&
+         beats.all()[i].start < beats.all()[stretch.last].end + kLimitReachSeconds;
+         ++i) {
       if (bearings.Relevance(i) <= most) continue;
       most = bearings.Relevance(found = i);
     }
     if (found < 0) {
-      grounding.warnings.push_back(fmt::format("the edit may not stop short of \"{}\", which was not found there", stage_.limit));
+      grounding.warnings.push_back(fmt::format(
+          "the edit may not stop short of \"{}\", which was not found there", stage_.limit));
       return;
     }
     Passage& passage = grounding.passages.back();
@@ -321,7 +358,8 @@ MomentQuery MomentFinder::QueryFor(const Stage& stage, const Scope& scope) {
 std::vector<WordWeight> MomentFinder::WeighWords(const MomentQuery& query) {
   // Cosines with the two lists differ by up to about a third.
   constexpr float kSteepness = 12;
-  const auto nearness = [&](const std::vector<float>& word, const std::vector<std::string>& others) {
+  const auto nearness = [&](const std::vector<float>& word,
+                            const std::vector<std::string>& others) {
     float sum = 0;
     for (const std::string& other : others) sum += Dot(word, embedder_.Word(other));
     return sum / std::sqrt(2 * static_cast<float>(others.size()));
@@ -329,15 +367,19 @@ std::vector<WordWeight> MomentFinder::WeighWords(const MomentQuery& query) {
   std::vector<WordWeight> weights;
   for (const Term& term : query.words) {
     const std::vector<float>& word = embedder_.Word(term.text);
-    const float lead = nearness(word, tuning_.weights->things) - nearness(word, tuning_.weights->notions);
+    const float lead =
+        nearness(word, tuning_.weights->things) - nearness(word, tuning_.weights->notions);
     weights.push_back({1 / (1 + std::exp(-kSteepness * lead)), embedder_.Familiarity(term.text)});
   }
   return weights;
 }
 
-std::optional<MomentFinder::Claim> MomentFinder::ClaimOfNext(const Stage& stage, const Scope& scope) {
-  const auto own = std::ranges::find(blueprint_, Join(stage.parts).text, [](const Stage& one) { return Join(one.parts).text; });
-  if (scope.excluding || blueprint_.end() - own < 2 || own[1].films != stage.films) return std::nullopt;
+std::optional<MomentFinder::Claim> MomentFinder::ClaimOfNext(const Stage& stage,
+                                                             const Scope& scope) {
+  const auto own = std::ranges::find(blueprint_, Join(stage.parts).text,
+                                     [](const Stage& one) { return Join(one.parts).text; });
+  if (scope.excluding || blueprint_.end() - own < 2 || own[1].films != stage.films)
+    return std::nullopt;
   MomentQuery query = ReadMomentQuery(own[1].parts, *scope.names);
   if (query.words.empty() || Join(own[1].parts).text == Join(stage.parts).text) return std::nullopt;
   const StoryCheck story = CheckStory(catalogue_, scope, embedder_, query);

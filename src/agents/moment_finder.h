@@ -32,7 +32,8 @@ class MomentFinder {
   void Expect(std::vector<Stage> stages) { blueprint_ = std::move(stages); }
 
   // `seconds` is how long the stage should last, if that is known. The films have text.
-  Grounding Find(const Stage& stage, const Scope& scope, std::optional<double> seconds, History& history);
+  Grounding Find(const Stage& stage, const Scope& scope, std::optional<double> seconds,
+                 History& history);
 
  private:
   class Hunt;

@@ -55,8 +55,9 @@ class QueryReader {
   // A title that is also its hero's name is the film only after "from" or "in".
   bool IsPerson(size_t at) const {
     // "An old servant" is anybody.
-    const bool indefinite = !tokens_[at].words[0].capital && tokens_[at].words[0].kind == Word::Kind::kLetters &&
-                            Is(tokens_, at - (Is(tokens_, at - 1, Role::kContent) ? 2 : 1), Role::kSingle);
+    const bool indefinite =
+        !tokens_[at].words[0].capital && tokens_[at].words[0].kind == Word::Kind::kLetters &&
+        Is(tokens_, at - (Is(tokens_, at - 1, Role::kContent) ? 2 : 1), Role::kSingle);
     return tokens_[at].Is(Role::kCharacter) && !indefinite &&
            !(Is(tokens_, at + 1, Role::kFilm) ||
              (tokens_[at].Is(Role::kTitle) && Is(tokens_, at - 1, Role::kSource)));
@@ -82,7 +83,8 @@ class QueryReader {
       query_.people.push_back(MakeTerm(text_, token.words, Term::Kind::kCharacter));
     } else if (token.Is(Role::kQuote) && !token.Is(Role::kTitle)) {
       query_.quotes.push_back(MakeTerm(text_, token.words, Term::Kind::kQuote));
-      for (const Token& word : Tokenize(InsideQuotes(token), Names())) AddWord(InsideQuotes(token), word);
+      for (const Token& word : Tokenize(InsideQuotes(token), Names()))
+        AddWord(InsideQuotes(token), word);
       if (token.words[0].text == "《") query_.strangers.push_back({query_.quotes.back()});
     } else if (!token.Is(Role::kFlashback)) {
       const size_t known = query_.words.size();
@@ -100,10 +102,12 @@ class QueryReader {
     MomentQuery::Part& role = query_.roles.back();
     size_t first = at;
     while (Is(tokens_, first - 1, Role::kContent) && at - first < 2) --first;
-    role.noun = Is(tokens_, first - 1, Role::kArticle, Role::kSingle, Role::kOf, Role::kSource, Role::kAttach) &&
+    role.noun = Is(tokens_, first - 1, Role::kArticle, Role::kSingle, Role::kOf, Role::kSource,
+                   Role::kAttach) &&
                 !tokens_[at].words[0].text.ends_with("ing");
     role.leads = query_.people.empty() && query_.words.size() <= kMostWordsInSubject;
-    role.deed = query_.people.size() == 1 && Is(tokens_, first - 1, Role::kCharacter) && at == first;
+    role.deed =
+        query_.people.size() == 1 && Is(tokens_, first - 1, Role::kCharacter) && at == first;
   }
 
   std::string_view InsideQuotes(const Token& quote) const {
@@ -123,7 +127,8 @@ class QueryReader {
 
   void AddPiece(size_t at) {
     const Token& token = tokens_[at];
-    if (token.Is(Role::kLength, Role::kFlashback) || (token.Is(Role::kTitle) && !IsPerson(at))) return;
+    if (token.Is(Role::kLength, Role::kFlashback) || (token.Is(Role::kTitle) && !IsPerson(at)))
+      return;
     const size_t end = at + 1 < tokens_.size() ? tokens_[at + 1].words[0].begin : text_.size();
     MomentQuery::Piece& piece = query_.pieces.emplace_back();
     piece.ends_clause = token.Is(Role::kComma, Role::kColon, Role::kAnd, Role::kUntil);
@@ -146,8 +151,7 @@ class QueryReader {
       for (end = begin; IsCapitalised(tokens_, end) && tokens_[end].Is(Role::kContent); ++end)
         words.push_back(tokens_[end].words[0]);
       // "The Italian film" only says which.
-      if (words.empty() || words.back().text.size() == 1 || Is(tokens_, end, Role::kWork))
-        continue;
+      if (words.empty() || words.back().text.size() == 1 || Is(tokens_, end, Role::kWork)) continue;
       MomentQuery::Stranger stranger{MakeTerm(text_, words, Term::Kind::kProper),
                                      StartsSentence(tokens_, begin),
                                      begin == subject && LooksLikeVerb(tokens_, end)};
@@ -171,7 +175,9 @@ class QueryReader {
     for (size_t at = 0; at < tokens_.size(); ++at) {
       const Token& token = tokens_[at];
       // What the dictionary cannot join into words is a name too, before an honorific.
-      const auto lone = [&](size_t place) { return Is(tokens_, place, Role::kContent) && tokens_[place].words.size() == 1; };
+      const auto lone = [&](size_t place) {
+        return Is(tokens_, place, Role::kContent) && tokens_[place].words.size() == 1;
+      };
       if (token.Is(Role::kHonorific) && lone(at - 1) && lone(at - 2) && run.size() < 2)
         run = {tokens_[at - 2].words[0], tokens_[at - 1].words[0]};
       if (token.Is(Role::kCharacter, Role::kTitle, Role::kQuote, Role::kHonorific)) {
@@ -190,11 +196,13 @@ class QueryReader {
   MomentQuery& query_;
 };
 
-std::string Worded(const MomentQuery& query, const MomentQuery::Piece& piece, const FilmIndex* cast) {
+std::string Worded(const MomentQuery& query, const MomentQuery::Piece& piece,
+                   const FilmIndex* cast) {
   if (!piece.person) return piece.text;
   if (cast == nullptr) return (query.chinese ? "某人" : "someone") + piece.text;
   const std::optional<int> character = cast->CharacterNamed(piece.person->keys);
-  return (character ? cast->memory().characters(*character).name() : piece.person->text) + piece.text;
+  return (character ? cast->memory().characters(*character).name() : piece.person->text) +
+         piece.text;
 }
 
 }  // namespace
@@ -235,7 +243,9 @@ MomentQuery ReadMomentQuery(std::span<const Request> parts, const Names& names) 
   }
   // Capitals mean nothing in a text that has them throughout.
   const auto has_small = [](const Request& part) {
-    return std::ranges::any_of(SplitWords(part.text), [](const Word& word) { return word.kind != Word::Kind::kMark && !word.capital; });
+    return std::ranges::any_of(SplitWords(part.text), [](const Word& word) {
+      return word.kind != Word::Kind::kMark && !word.capital;
+    });
   };
   if (std::ranges::none_of(parts, has_small)) query.strangers.clear();
   return query;

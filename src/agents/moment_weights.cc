@@ -19,7 +19,8 @@ Weighting ReadWeighting(const YAML::Node& node) {
 
 MomentWeights::Set ReadWeightSet(const YAML::Node& node) {
   return {ReadWeighting(node["stretch"]), ReadWeighting(node["deed"]),
-          ReadWeighting(node["terse"]), ReadWeighting(node["unrelated"]), ReadWeighting(node["absent"]), ReadWeighting(node["other_actor"])};
+          ReadWeighting(node["terse"]),   ReadWeighting(node["unrelated"]),
+          ReadWeighting(node["absent"]),  ReadWeighting(node["other_actor"])};
 }
 
 }  // namespace

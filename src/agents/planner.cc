@@ -46,7 +46,8 @@ Plan MakePlan(const Catalogue& catalogue, const Instruction& instruction, Thinke
     return manager.Refuse(agreed.objections);
   }
   orchestrator.Finish();
-  if (brief.may_be_reversed_already && RunsBackwards(agreed.passages)) brief.order = Brief::Order::kAsStated;
+  if (brief.may_be_reversed_already && RunsBackwards(agreed.passages))
+    brief.order = Brief::Order::kAsStated;
 
   Editor editor(desk, brief, allowed, orchestrator.excluded());
   return manager.Supervise(brief, editor, std::move(agreed.passages));

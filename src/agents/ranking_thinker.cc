@@ -34,7 +34,8 @@ class RankingThinker : public Thinker {
   }
 
   Grounding Ground(const Stage& stage, const Scope& scope, History& /*history*/) override {
-    if (!catalogue_.aids().search) throw Error(ErrorKind::kSystem, "this corpus cannot be searched");
+    if (!catalogue_.aids().search)
+      throw Error(ErrorKind::kSystem, "this corpus cannot be searched");
     SearchQuery query{.text = stage.parts[0].text,
                       .limit = kRankedHits,
                       .kinds = {HitKind::kLine, HitKind::kDescription, HitKind::kShot}};
@@ -43,12 +44,14 @@ class RankingThinker : public Thinker {
     for (const SearchHit& hit : catalogue_.aids().search(query)) {
       const FilmIndex& film = catalogue_.Index(hit.film);
       const Span found{hit.start.ticks, hit.end.ticks};
-      grounding.passages.push_back(FrameSpan(
-          film, film.shots()[film.ShotAt(found.start + found.Length() / 2)].Hull(found),
-          fmt::format("{} at {}: \"{}\"", NameOf(hit.kind), FormatClock(hit.start.Seconds()), hit.text)));
+      grounding.passages.push_back(
+          FrameSpan(film, film.shots()[film.ShotAt(found.start + found.Length() / 2)].Hull(found),
+                    fmt::format("{} at {}: \"{}\"", NameOf(hit.kind),
+                                FormatClock(hit.start.Seconds()), hit.text)));
     }
     if (grounding.passages.empty())
-      grounding.missing = fmt::format("a search of {} finds nothing for \"{}\"", ListFilms(scope.films), query.text);
+      grounding.missing = fmt::format("a search of {} finds nothing for \"{}\"",
+                                      ListFilms(scope.films), query.text);
     return grounding;
   }
 

@@ -245,12 +245,15 @@ Request ReadRequest(std::string_view text, Tokens clause, const Request* previou
   const size_t plural = Find(clause, Role::kPlural);
   // In "rejecting everything" the word is a part of the story.
   const size_t every = Find(clause, Role::kEvery);
-  const bool told = every + 1 == clause.size() && clause[every].words[0].kind == Word::Kind::kLetters && Is(clause, every - 1, Role::kContent);
+  const bool told = every + 1 == clause.size() &&
+                    clause[every].words[0].kind == Word::Kind::kLetters &&
+                    Is(clause, every - 1, Role::kContent);
   request.every = (every < clause.size() && !told) ||
                   (!request.position && !request.vague && plural < clause.size() &&
                    request.occurrence == 0 && Find(clause, Role::kNumber) > plural);
   request.spoken = NamesSpeaker(clause);
-  request.arc = Any(clause, Role::kArc) && request.terms.size() == 1 && request.terms[0].IsCharacter();
+  request.arc =
+      Any(clause, Role::kArc) && request.terms.size() == 1 && request.terms[0].IsCharacter();
   if (Any(clause, Role::kExchange)) {
     request.extent = Request::Extent::kExchange;
   } else if ((Any(clause, Role::kLine) || (request.every && Any(clause, Role::kSays))) &&

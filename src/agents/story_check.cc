@@ -33,7 +33,8 @@ std::optional<std::string> NameSoundingLike(const FilmIndex& film, const std::st
   for (const FilmIndex::Entry& entry : film.entries()) {
     for (const Word& word : SplitWords(entry.text)) {
       if (word.kind != Word::Kind::kLetters) continue;
-      const auto [name, added] = names.try_emplace(word.text, entry.text.substr(word.begin, word.end - word.begin));
+      const auto [name, added] =
+          names.try_emplace(word.text, entry.text.substr(word.begin, word.end - word.begin));
       if (!word.capital) name->second.clear();
     }
   }
@@ -59,8 +60,13 @@ std::string CastOf(const FilmList& films) {
 
 class StoryChecker {
  public:
-  StoryChecker(const Catalogue& catalogue, const Scope& scope, Embedder& embedder, MomentQuery& query)
-      : catalogue_(catalogue), scope_(scope), embedder_(embedder), query_(query), check_{scope.films, ""} {}
+  StoryChecker(const Catalogue& catalogue, const Scope& scope, Embedder& embedder,
+               MomentQuery& query)
+      : catalogue_(catalogue),
+        scope_(scope),
+        embedder_(embedder),
+        query_(query),
+        check_{scope.films, ""} {}
 
   StoryCheck Run() && {
     for (const Term& person : query_.people) CheckPerson(person);
@@ -87,10 +93,13 @@ class StoryChecker {
   void CheckPerson(const Term& person) {
     // "The captain" may be anybody's captain.
     if (IsLowerCase(person)) {
-      NoneHas([&](const FilmIndex* film) { return film->CharacterNamed(person.keys) || !film->Find(person.keys).empty(); });
+      NoneHas([&](const FilmIndex* film) {
+        return film->CharacterNamed(person.keys) || !film->Find(person.keys).empty();
+      });
       return;
     }
-    if (!NoneHas([&](const FilmIndex* film) { return film->CharacterNamed(person.keys).has_value(); }) ||
+    if (!NoneHas(
+            [&](const FilmIndex* film) { return film->CharacterNamed(person.keys).has_value(); }) ||
         !NoneHas([&](const FilmIndex* film) { return !film->Find(person.keys).empty(); })) {
       return;
     }
@@ -129,7 +138,8 @@ class StoryChecker {
         return holds(film) || IsOrdinaryIn(*film, term) || (query_.chinese && Respell(*film, term));
       };
       // A plural needs no article, so it may be any noun.
-      const bool plural = Bare(term).ends_with('s') && Bare(term) == term.text && embedder_.Familiarity(term.text) > 0.5F;
+      const bool plural = Bare(term).ends_with('s') && Bare(term) == term.text &&
+                          embedder_.Familiarity(term.text) > 0.5F;
       if (plural || !check_.missing.empty() || std::ranges::any_of(check_.films, explains)) return;
     } else if (!NoneHas(holds)) {
       if (stranger.acts) CheckActor(term);
@@ -149,8 +159,8 @@ class StoryChecker {
     };
     if (!NoneHas(may_appear)) return;
     const FilmIndex& film = *check_.films[0];
-    Object(fmt::format("{} is spoken of in {}, but never speaks or is seen. The nearest is {}", Bare(term),
-                       film.id(), Cite(film, film.Find(term.keys)[0].entry)));
+    Object(fmt::format("{} is spoken of in {}, but never speaks or is seen. The nearest is {}",
+                       Bare(term), film.id(), Cite(film, film.Find(term.keys)[0].entry)));
   }
 
   void CheckQuote(const Term& quote) {

@@ -63,7 +63,8 @@ Trace Smoothed(const Trace& trace) {
   Trace smooth(trace.size());
   for (size_t i = 0; i < trace.size(); ++i) {
     smooth[i] = (trace[std::max<size_t>(i, 1) - 1] + 2 * trace[i] +
-                 trace[std::min(i + 1, trace.size() - 1)]) / 4;
+                 trace[std::min(i + 1, trace.size() - 1)]) /
+                4;
   }
   return smooth;
 }
@@ -110,10 +111,10 @@ class Gauge {
 
   void Take(int beat, bool first) {
     if (first) sums_ = {.first = beat};
-    for (Peaks* peaks : {&words_, &stems_, &words_near_, &words_far_, &subject_words_, &wording_,
-                         &seen_wording_, &pairs_, &meaning_, &named_meaning_, &seen_meaning_,
-                         &subject_meaning_, &clauses_, &smooth_clauses_, &clauses_near_, &quoted_,
-                         &involved_, &named_, &around_}) {
+    for (Peaks* peaks :
+         {&words_, &stems_, &words_near_, &words_far_, &subject_words_, &wording_, &seen_wording_,
+          &pairs_, &meaning_, &named_meaning_, &seen_meaning_, &subject_meaning_, &clauses_,
+          &smooth_clauses_, &clauses_near_, &quoted_, &involved_, &named_, &around_}) {
       peaks->Take(beat, first);
     }
     const Beat& one = beats_.all()[beat];
@@ -124,7 +125,8 @@ class Gauge {
     sums_.seconds += seconds;
     sums_.talk += seconds * Flag(!one.seen);
     sums_.subject += seconds * subject_[beat];
-    sums_.others += seconds * Flag(!one.involved.empty() && std::ranges::none_of(one.involved, is_cast));
+    sums_.others +=
+        seconds * Flag(!one.involved.empty() && std::ranges::none_of(one.involved, is_cast));
     sums_.wording += bearings_.wording[beat];
     sums_.meaning += bearings_.meaning[beat];
   }
@@ -201,13 +203,17 @@ class Gauge {
     features.Add("length_by_range", length * Flag(query_.range));
     features.Add("length_by_words",
                  length * std::log(static_cast<float>(query_.words.size() + 1) / kUsualWords));
-    features.Add("length_by_clauses", length * std::log(static_cast<float>(bearings_.clauses.size())));
+    features.Add("length_by_clauses",
+                 length * std::log(static_cast<float>(bearings_.clauses.size())));
     features.Add("length_missed",
-                 setting_.seconds ? std::abs(log_seconds - std::log(static_cast<float>(*setting_.seconds))) : 0);
+                 setting_.seconds
+                     ? std::abs(log_seconds - std::log(static_cast<float>(*setting_.seconds)))
+                     : 0);
     features.Add("talk", talk);
     features.Add("talk_by_spoken", talk * Flag(query_.spoken));
     features.Add("starts_turn", Flag(first.starts_turn));
-    features.Add("ends_turn", Flag(sums_.last + 1 == beats_.size() || beats_.all()[sums_.last + 1].starts_turn));
+    features.Add("ends_turn",
+                 Flag(sums_.last + 1 == beats_.size() || beats_.all()[sums_.last + 1].starts_turn));
     features.Add("crosses_scenes", Flag(first.scene != beats_.all()[sums_.last].scene));
   }
 
@@ -218,8 +224,10 @@ class Gauge {
     features.Add("film_size", std::log(static_cast<float>(beats_.size())));
     features.Add("film_hinted", Flag(setting_.hinted));
     features.Add("film_as_before", Flag(same_film));
-    features.Add("place", static_cast<float>(query_.place) * (first.start / beats_.all().back().end - 0.5F));
-    features.Add("not_earlier", Flag(query_.earlier && !(same_film && first.span.start < previous->core.start)));
+    features.Add("place",
+                 static_cast<float>(query_.place) * (first.start / beats_.all().back().end - 0.5F));
+    features.Add("not_earlier",
+                 Flag(query_.earlier && !(same_film && first.span.start < previous->core.start)));
   }
 
   std::function<Trace(const Trace&)> Within(float seconds) const {
@@ -241,7 +249,8 @@ class Gauge {
   Peaks stems_{bearings_.stems};
   Peaks words_near_{Each(bearings_.words, Within(kNearSeconds))};
   Peaks words_far_{Each(bearings_.words, Within(kFarSeconds))};
-  Peaks subject_words_{Each(bearings_.words, [this](const Trace& trace) { return Masked(trace, subject_); })};
+  Peaks subject_words_{
+      Each(bearings_.words, [this](const Trace& trace) { return Masked(trace, subject_); })};
   Peaks wording_{bearings_.wording};
   Peaks seen_wording_{Masked(bearings_.wording, Seen())};
   Peaks pairs_{bearings_.pairs};

@@ -45,11 +45,16 @@ Vocabulary::Vocabulary(const std::string& yaml) : hash_(HashBytes(yaml)) {
     entry.roles.Add(Role::kOrdinal);
     entry.ordinal = pair.second.as<int>();
   }
+  std::set<const Entry*> plain;
   for (size_t i = 0; i < kRoleNames.size(); ++i) {
     const auto role = static_cast<Role>(i);
     const auto phrases = root["roles"][kRoleNames[i]].as<std::string>();
     for (const std::string_view phrase : Split(phrases, '|')) {
       EntryFor(phrase).roles.Add(role);
+      if (role < Role::kPronoun) plain.insert(&EntryFor(phrase));
+      if (role >= Role::kPronoun && !plain.contains(&EntryFor(phrase)) &&
+          EntryFor(phrase).ordinal == 0)
+        EntryFor(phrase).roles.Add(Role::kContent);
       if (role == Role::kGeneric) generic_by_stem_[Stem(std::string(Trim(phrase)))].roles.Add(role);
     }
   }

@@ -64,7 +64,8 @@ TEST(MomentTest, FindsADescriptionThatHasOnlySomeOfTheWords) {
 
 TEST(MomentTest, ConfirmsTheStoryAndThenTheEvent) {
   std::vector<MessageKind> levels;
-  for (const AgentMessage& message : PlanOn({Orchard()}, "Piet anxiously counts his meagre coins by candle light").history) {
+  for (const AgentMessage& message :
+       PlanOn({Orchard()}, "Piet anxiously counts his meagre coins by candle light").history) {
     if (message.sender == Agent::kOrchestrator) levels.push_back(message.kind);
   }
   EXPECT_THAT(levels, ElementsAre(MessageKind::kStory, MessageKind::kEvents, MessageKind::kFound));
@@ -76,11 +77,13 @@ TEST(MomentTest, NamesWhatIsMissing) {
   };
   EXPECT_THAT(refusal("Marta and Uncle Bartholomew pressing the pears until juice runs"),
               AllOf(HasSubstr("Uncle Bartholomew"), HasSubstr("Marta, Piet")));
-  EXPECT_THAT(refusal("From Winter Harvest Tales, a cart with empty barrels rolls through the gate"),
-              HasSubstr("Winter Harvest Tales"));
+  EXPECT_THAT(
+      refusal("From Winter Harvest Tales, a cart with empty barrels rolls through the gate"),
+      HasSubstr("Winter Harvest Tales"));
   EXPECT_THAT(refusal("Piet presses the pears and the juice runs into a barrel below"),
               AllOf(HasSubstr("has Marta, not Piet"), HasSubstr("Marta presses the pears")));
-  EXPECT_THAT(refusal("astronauts repair a broken antenna outside their capsule"), HasSubstr("nothing in orchard"));
+  EXPECT_THAT(refusal("astronauts repair a broken antenna outside their capsule"),
+              HasSubstr("nothing in orchard"));
 }
 
 TEST(MomentTest, AnArcRunsFromACharactersFirstSceneToTheirLast) {
@@ -88,24 +91,31 @@ TEST(MomentTest, AnArcRunsFromACharactersFirstSceneToTheirLast) {
 }
 
 TEST(MomentTest, AReversalThatIsAnnouncedMayBeSpelledOutEitherWay) {
-  EXPECT_THAT(ShotsFor("In reverse order: the ladder, then the wasps, then the snow"), ElementsAre(6, 4, 0));
-  EXPECT_THAT(ShotsFor("In reverse order: the snow, then the wasps, then the ladder"), ElementsAre(6, 4, 0));
+  EXPECT_THAT(ShotsFor("In reverse order: the ladder, then the wasps, then the snow"),
+              ElementsAre(6, 4, 0));
+  EXPECT_THAT(ShotsFor("In reverse order: the snow, then the wasps, then the ladder"),
+              ElementsAre(6, 4, 0));
 }
 
 TEST(MomentTest, TellsTheStorysOrderWordsFromTheEdits) {
   EXPECT_THAT(StagesOf("the snow after the wasps"), ElementsAre("the wasps", "the snow"));
-  EXPECT_THAT(StagesOf("Piet sawing the dead branch before it falls"), ElementsAre("Piet sawing the dead branch | it falls"));
-  EXPECT_THAT(StagesOf("Marta pressing pears. Stop before the wasps come."), ElementsAre("Marta pressing pears | the wasps come"));
+  EXPECT_THAT(StagesOf("Piet sawing the dead branch before it falls"),
+              ElementsAre("Piet sawing the dead branch | falls"));
+  EXPECT_THAT(StagesOf("Marta pressing pears. Stop before the wasps come."),
+              ElementsAre("Marta pressing pears | the wasps come"));
   EXPECT_THAT(StagesOf("Marta leaves without paying"), ElementsAre("Marta leaves without paying"));
-  EXPECT_THAT(StagesOf("Open on the snow, flash back to the day he first saws"), ElementsAre("the snow", "flash back to the day he first saws"));
+  EXPECT_THAT(StagesOf("Open on the snow, flash back to the day he first saws"),
+              ElementsAre("the snow", "flash back to the day he first saws"));
   EXPECT_THAT(StagesOf("The snow, dissolve to the wasps"), ElementsAre("The snow", "the wasps"));
-  EXPECT_THAT(StagesOf("她叫他不要再锯树枝，最后还是锯了"), ElementsAre("她叫他不要再锯树枝，最后还是锯了"));
+  EXPECT_THAT(StagesOf("她叫他不要再锯树枝，最后还是锯了"),
+              ElementsAre("她叫他不要再锯树枝，最后还是锯了"));
   EXPECT_THAT(StagesOf("Three chores: sawing wood, pressing pears and filling barrels, locking up"),
               ElementsAre("sawing wood", "pressing pears and filling barrels", "locking up"));
 }
 
 TEST(MomentTest, AForeignNameSoundsTheSameInIdeographs) {
-  for (const auto& [latin, ideographs] : {std::pair("Martina", "玛蒂娜"), {"Brandon", "布兰登"}, {"Frederica", "弗雷德丽卡"}})
+  for (const auto& [latin, ideographs] :
+       {std::pair("Martina", "玛蒂娜"), {"Brandon", "布兰登"}, {"Frederica", "弗雷德丽卡"}})
     EXPECT_EQ(SoundOfName(latin), SoundOfName(ideographs)) << latin;
   EXPECT_NE(SoundOfName("Martina"), SoundOfName("布兰登"));
 }

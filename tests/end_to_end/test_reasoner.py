@@ -21,7 +21,10 @@ FOUND = {
     "paraphrase": ("Ines repairing the damaged mesh aboard", [1]),
     "chinese": ("奥斯卡从梯子上掉进水里", [6]),
     "terse": ("the sleeping puppy", [5]),
-    "order": ("Open with Oskar tumbling into the sea, then flash back to Ines signalling with a lamp", [6, 4]),
+    "order": (
+        "Open with Oskar tumbling into the sea, then flash back to Ines signalling with a lamp",
+        [6, 4],
+    ),
 }
 REFUSED = {
     "unrelated": ("a dinosaur in the desert", "nothing in port"),
@@ -51,7 +54,16 @@ def port(tmp_path_factory):
 def plan(port, name, *options):
     edits = port / name
     tasks = port / "tasks.json"
-    cineloom("compile", port / "archives", "--instructions", tasks, "--out", edits, "--plan-only", *options)
+    cineloom(
+        "compile",
+        port / "archives",
+        "--instructions",
+        tasks,
+        "--out",
+        edits,
+        "--plan-only",
+        *options,
+    )
     return {key: read_json(edits / key / "result.json") for key in FOUND | REFUSED}
 
 

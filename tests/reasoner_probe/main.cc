@@ -2,8 +2,8 @@
 //
 //   reasoner_probe ARCHIVES INSTRUCTIONS WEIGHTS.yaml meaning|keywords [STRETCHES]
 //
-// Prints a line of JSON for each instruction. STRETCHES gets rows of 32-bit floats: the film's place
-// among the archives, start, end, and the features.
+// Prints a line of JSON for each instruction. STRETCHES gets rows of 32-bit floats: the film's
+// place among the archives, start, end, and the features.
 
 #include <fmt/format.h>
 
@@ -33,7 +33,8 @@ using Json = nlohmann::ordered_json;
 
 class Recorder {
  public:
-  Recorder(const Catalogue& catalogue, const std::string& path) : catalogue_(catalogue), file_(path, std::ios::binary) {}
+  Recorder(const Catalogue& catalogue, const std::string& path)
+      : catalogue_(catalogue), file_(path, std::ios::binary) {}
 
   void Take(const Stretch& stretch, const Features& features) {
     const FilmIndex& film = stretch.film();
@@ -48,8 +49,10 @@ class Recorder {
   }
 
   void Close(const Stage& stage, const Features& doubts) {
-    Json& search = searches_.emplace_back(Json{{"text", Join(stage.parts).text}, {"end_row", rows_}, {"features", names_}});
-    for (size_t i = 0; i < doubts.names().size(); ++i) search["doubts"][doubts.names()[i]] = doubts.values()[i];
+    Json& search = searches_.emplace_back(
+        Json{{"text", Join(stage.parts).text}, {"end_row", rows_}, {"features", names_}});
+    for (size_t i = 0; i < doubts.names().size(); ++i)
+      search["doubts"][doubts.names()[i]] = doubts.values()[i];
   }
 
   Json TakeSearches() { return std::exchange(searches_, Json::array()); }
@@ -75,15 +78,17 @@ Aids WithMemory(Aids aids, const std::filesystem::path& folder) {
   for (Encoder* encoder : {&aids.encoders.text_query, &aids.encoders.word}) {
     if (!encoder->embed) continue;
     encoder->embed = [folder, plain = *encoder](std::string_view text) {
-      return Remembered(folder, KeyBuilder().Add(plain.key).Add(text), [&] { return plain.embed(text); });
+      return Remembered(folder, KeyBuilder().Add(plain.key).Add(text),
+                        [&] { return plain.embed(text); });
     };
   }
   if (!aids.entail) return aids;
   aids.entail = [folder, plain = aids](const std::string& premise, const std::string& hypothesis) {
-    const std::vector<float> kept = Remembered(folder, KeyBuilder().Add(plain.key).Add(premise).Add(hypothesis), [&] {
-      const Entailment found = plain.entail(premise, hypothesis);
-      return std::vector{found.contradiction, found.entailment, found.neutral};
-    });
+    const std::vector<float> kept =
+        Remembered(folder, KeyBuilder().Add(plain.key).Add(premise).Add(hypothesis), [&] {
+          const Entailment found = plain.entail(premise, hypothesis);
+          return std::vector{found.contradiction, found.entailment, found.neutral};
+        });
     return Entailment{kept[0], kept[1], kept[2]};
   };
   return aids;
@@ -100,7 +105,8 @@ Json Answer(const Catalogue& catalogue, const Instruction& instruction, const Tu
     json["reason"] = plan.refusal.value_or("");
     json["warnings"] = plan.warnings;
     for (const Clip& clip : plan.timeline.clips)
-      json["clips"].push_back({{"film", clip.film}, {"start", clip.start.Seconds()}, {"end", clip.end.Seconds()}});
+      json["clips"].push_back(
+          {{"film", clip.film}, {"start", clip.start.Seconds()}, {"end", clip.end.Seconds()}});
   } catch (const Error& error) {
     json["reason"] = error.what();
   }
@@ -108,12 +114,17 @@ Json Answer(const Catalogue& catalogue, const Instruction& instruction, const Tu
 }
 
 int ProbeAll(std::span<char*> arguments) {
-  const Toolkit toolkit = std::string_view(arguments[4]) == "meaning" ? ChoosePlanningToolkit({"", {EnvironmentVariable("CINELOOM_TEST_MODELS")}, {}}, true) : Toolkit();
+  const Toolkit toolkit =
+      std::string_view(arguments[4]) == "meaning"
+          ? ChoosePlanningToolkit({"", {EnvironmentVariable("CINELOOM_TEST_MODELS")}, {}}, true)
+          : Toolkit();
   const std::filesystem::path archives = arguments[1];
-  const Catalogue catalogue(std::make_shared<ArchiveCorpus>(archives), WithMemory(AidsFor(archives, toolkit), archives / ".cineloom/probe"));
+  const Catalogue catalogue(std::make_shared<ArchiveCorpus>(archives),
+                            WithMemory(AidsFor(archives, toolkit), archives / ".cineloom/probe"));
   const MomentWeights weights(std::string(TextFile(arguments[3], ErrorKind::kUsage).text()));
   Recorder recorder(catalogue, arguments.size() > 5 ? arguments[5] : "/dev/null");
-  const Tuning tuning{&weights, std::bind_front(&Recorder::Take, &recorder), std::bind_front(&Recorder::Close, &recorder)};
+  const Tuning tuning{&weights, std::bind_front(&Recorder::Take, &recorder),
+                      std::bind_front(&Recorder::Close, &recorder)};
   for (const Instruction& instruction : ReadInstructionFile(arguments[2])) {
     Json json = Answer(catalogue, instruction, tuning);
     json["searches"] = recorder.TakeSearches();
