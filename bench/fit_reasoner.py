@@ -95,7 +95,12 @@ def probe(
         files = [Path(scratch) / name for name in ("tasks.jsonl", "weights.yaml", "stretches")]
         files[0].write_text("".join(json.dumps(task) + "\n" for task in tasks))
         files[1].write_text(as_yaml({"meaning": weights, "keywords": weights}))
-        command = [ROOT / "build/tests/reasoner_probe", corpus.folder, *files[:2], mode]
+        command: list[str | Path] = [
+            ROOT / "build/tests/reasoner_probe",
+            corpus.folder,
+            *files[:2],
+            mode,
+        ]
         output = subprocess.check_output([*command, *files[2:]] if rows else command)
         plans = [json.loads(line) for line in output.splitlines()]
         searches = [search for plan in plans for search in plan["searches"]]
