@@ -23,7 +23,10 @@ roles:
     |flashing back to|rewind to|start at|starting at|starting from|start from
     |那段|这段|早先|就切|就停|为止|那一段|那场|那一场|那几句|那几个|几个|那一幕|我要|给我|帮我|我想|那位|已经|正在|还是|就是|而且|结果|于是
     |再倒回|再回头|再回到|倒回|回到|闪回|切到|切回|接在一起|连在一起|连同|带上
-    |quick|brief|something|anything|someone|somebody|thing|ones|mp4|mkv|mov|webm
+    |what led to it|what led up to it|what caused it|what started it|why it happened|how it happened
+    |how it came about|how it came to that|how it began|how it started|the cause|its cause|the build up|the lead up
+    |起因|前因|原因|来龙去脉
+    |summarise|summarize|condense|sum up|总结|概括|预告片|精彩片段|quick|brief|something|anything|someone|somebody|thing|ones|mp4|mkv|mov|webm
     |地|得|着|过|是|把|被|将|给|对|向|跟|为|让|请|帮|我|你|他|她|它|这|那|个|些|就|也|都|还|又|很|吗
     |呢|吧|啊|要|想|有|来|去|放|剪|找|做|看|接|出|成|用|上|下|时|段|句|几|自己|一下|一些|一起
     |那个|这个|那些|这些|什么|怎么|时候|播放|剪辑|剪出|剪成|找出|找到|展示|显示|制作|生成|拼接|视频|短片|集锦
@@ -156,7 +159,7 @@ roles:
     |fade between|dissolve between|dissolve to|fade to|transition|transitions|with subtitles
     |add subtitles|with captions|add captions|no subtitles|without subtitles|burn in|burn the subtitles
     |burnt in|burned in|slow motion|slow mo|slowed down|slow it down|speed up|speed it up|sped up
-    |double speed|half speed|fast forward|aspect ratio|vertical video|in black and white|mute|muted
+    |double speed|half speed|fast forward|aspect ratio|vertical video|in black and white|black and white|mute|muted
     |480p|720p|1080p|2160p|4k|24 fps|25 fps|30 fps|50 fps|60 fps
     |背景音乐|配乐|封面|转场|淡入|淡出|叠化|加字幕|加上字幕|配字幕|带字幕|烧录字幕|慢动作|慢放|快进|倍速|竖屏
     |横屏|旁白|水印|静音|标题|片名
@@ -177,6 +180,13 @@ roles:
   work: play|film|movie|one|piece|drama|comedy|tragedy|short|cartoon|style
   honorific: 先生|小姐|夫人|太太|女士|博士|医生|神父|牧师|教授|警长|伯爵|公爵
   arc: arc|journey|story|development|evolution|storyline|portrait|故事|故事线|成长|经历|历程|弧线|一生
+  # Alone, these ask for what leads up to the stage before.
+  cause: >-
+    what led to it|what led up to it|what caused it|what started it|why it happened|how it happened
+    |how it came about|how it came to that|how it began|how it started|the cause|its cause|the build up|the lead up
+    |起因|前因|原因|来龙去脉
+  # With a film and no subject, these ask for a few moments from all over it.
+  digest: summary|summarise|summarize|condense|sum up|recap|trailer|teaser|highlights|总结|概括|预告片|精彩片段|集锦
   # What follows is where the stage stops.
   short_of: >-
     stop before|stops before|stopping before|end before|ends before|ending before|cut before|cut off before

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 
 namespace cineloom {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr double kUsualArcSeconds = 90;
 constexpr double kMomentSeconds = 12;
 constexpr double kLeastMoments = 3;
+constexpr double kLeadUpSeconds = 30;
 
 // The character's longest run of cues in one scene.
 struct Presence {
@@ -18,7 +20,8 @@ struct Presence {
   double weight = 0;
 };
 
-std::vector<Presence> PresencesIn(const FilmIndex& film, const Beats& beats, int character) {
+std::vector<int> EntriesWith(const Beats& beats, int character) {
+  const FilmIndex& film = beats.film();
   std::vector<int> entries;
   for (const Beat& beat : beats.all()) {
     if (std::ranges::count(beat.involved, character) > 0) entries.push_back(beat.entry);
@@ -28,6 +31,10 @@ std::vector<Presence> PresencesIn(const FilmIndex& film, const Beats& beats, int
   for (const FilmIndex::Hit& hit : film.FindCharacter(character)) {
     if (silent && film.entries()[hit.entry].speaker == character) entries.push_back(hit.entry);
   }
+  return entries;
+}
+
+std::vector<Presence> PresencesIn(const FilmIndex& film, const std::vector<int>& entries) {
   std::map<int, Presence> scenes;
   Match run;
   for (const int entry : entries) {
@@ -51,35 +58,73 @@ std::vector<Presence> PresencesIn(const FilmIndex& film, const Beats& beats, int
   return presences;
 }
 
+Passage FrameRun(const Match& run) {
+  const bool talk = run.film->entries()[run.entries[0]].kind == FilmIndex::Entry::Kind::kLine;
+  return FrameMatch(run, talk ? Request::Extent::kLine : Request::Extent::kShots);
+}
+
+size_t MomentsIn(std::optional<double> seconds) {
+  return static_cast<size_t>(
+      std::max(kLeastMoments, std::round(seconds.value_or(kUsualArcSeconds) / kMomentSeconds)));
+}
+
+// Adds the weightiest of each of `count` equal parts.
+void AddWeightiest(std::span<const Presence> all, size_t count, std::vector<Passage>& passages) {
+  count = std::min(count, all.size());
+  for (size_t part = 0; part < count; ++part) {
+    const auto border = [&](size_t at) { return all.begin() + at * all.size() / count; };
+    passages.push_back(FrameRun(
+        std::ranges::max_element(border(part), border(part + 1), {}, &Presence::weight)->match));
+  }
+}
+
 }  // namespace
 
 std::vector<Passage> FindArc(const Catalogue& catalogue, const Scope& scope, const Term& person,
                              std::optional<double> seconds) {
   std::vector<Presence> all;
   for (const FilmIndex* film : scope.films) {
-    if (const std::optional<int> character = film->CharacterNamed(person.keys))
-      std::ranges::move(PresencesIn(*film, catalogue.BeatsOf(*film), *character),
-                        std::back_inserter(all));
+    const std::optional<int> character = film->CharacterNamed(person.keys);
+    if (!character) continue;
+    std::ranges::move(PresencesIn(*film, EntriesWith(catalogue.BeatsOf(*film), *character)),
+                      std::back_inserter(all));
   }
-  const auto wanted = static_cast<size_t>(
-      std::max(kLeastMoments, std::round(seconds.value_or(kUsualArcSeconds) / kMomentSeconds)));
-  const size_t count = std::min(wanted, all.size());
-  std::vector<Passage> passages;
-  for (size_t part = 0; part < count; ++part) {
-    // The first scene and the last, and the weightiest of each equal part between them.
-    auto chosen = part == 0 ? all.begin() : all.end() - 1;
-    if (part > 0 && part + 1 < count) {
-      const auto border = [&](size_t at) {
-        return all.begin() + 1 + at * (all.size() - 2) / (count - 2);
-      };
-      chosen = std::ranges::max_element(border(part - 1), border(part), {}, &Presence::weight);
-    }
-    const bool talk = chosen->match.film->entries()[chosen->match.entries[0]].kind ==
-                      FilmIndex::Entry::Kind::kLine;
-    passages.push_back(
-        FrameMatch(chosen->match, talk ? Request::Extent::kLine : Request::Extent::kShots));
-  }
+  if (all.empty()) return {};
+  std::vector<Passage> passages = {FrameRun(all.front().match)};
+  if (all.size() == 1) return passages;
+  AddWeightiest(std::span(all).subspan(1, all.size() - 2), MomentsIn(seconds) - 2, passages);
+  passages.push_back(FrameRun(all.back().match));
   return passages;
+}
+
+std::vector<Passage> FindDigest(const Catalogue& catalogue, const Scope& scope,
+                                std::optional<double> seconds) {
+  std::vector<Presence> all;
+  for (const FilmIndex* film : scope.films) {
+    std::vector<int> entries;
+    for (const Beat& beat : catalogue.BeatsOf(*film).all()) entries.push_back(beat.entry);
+    std::ranges::move(PresencesIn(*film, entries), std::back_inserter(all));
+  }
+  std::vector<Passage> passages;
+  AddWeightiest(all, MomentsIn(seconds), passages);
+  return passages;
+}
+
+std::vector<Passage> FindLeadUp(const Catalogue& catalogue, const Passage& outcome,
+                                std::optional<double> seconds) {
+  const FilmIndex& film = *outcome.film;
+  const Span before =
+      Span{outcome.span.start - film.Ticks(seconds.value_or(kLeadUpSeconds)), outcome.span.start}
+          .Within(film.Whole());
+  if (before.Length() < film.Ticks(kSliverSeconds)) return {};
+  Passage passage = FrameSpan(film, before, "");
+  for (const Beat& beat : catalogue.BeatsOf(film).all()) {
+    if (beat.span.start < before.start || beat.span.start >= before.end) continue;
+    passage.Show(DropSlivers(film, {beat.span.start, before.end}));
+    break;
+  }
+  passage.evidence = "leads up to " + outcome.evidence;
+  return {passage};
 }
 
 }  // namespace cineloom

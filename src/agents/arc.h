@@ -12,4 +12,12 @@ namespace cineloom {
 std::vector<Passage> FindArc(const Catalogue& catalogue, const Scope& scope, const Term& person,
                              std::optional<double> seconds);
 
+// Likewise for whole films: a strong moment from each equal part of their scenes.
+std::vector<Passage> FindDigest(const Catalogue& catalogue, const Scope& scope,
+                                std::optional<double> seconds);
+
+// What happens in the film just before `outcome`. Nothing if the film starts with it.
+std::vector<Passage> FindLeadUp(const Catalogue& catalogue, const Passage& outcome,
+                                std::optional<double> seconds);
+
 }  // namespace cineloom

@@ -198,7 +198,10 @@ class Reader {
     if (fallback_) fallback_->stage.plays = std::max(fallback_->stage.plays, draft.stage.plays);
     const bool all = Any(clause.tokens, Role::kEvery, Role::kWhole) || reverse ||
                      (!draft.stage.films.empty() && draft.stage.length.stated());
-    if (all && !Any(clause.tokens, Role::kSays, Role::kLine, Role::kExchange)) {
+    if (Any(clause.tokens, Role::kDigest) && !draft.stage.films.empty()) {
+      request.digest = true;
+      request.terms.clear();
+    } else if (all && !Any(clause.tokens, Role::kSays, Role::kLine, Role::kExchange)) {
       request.position.emplace();
       request.terms.clear();
     } else if (request.terms.empty() || fallback_) {
@@ -296,7 +299,10 @@ class Reader {
         continue;
       }
       // A film that is named after its hero, or its subject, may mean either.
-      const bool hero = token.Is(Role::kCharacter) && !counted &&
+      const bool alone = token.words.size() > 1 &&
+                         std::ranges::count_if(tokens, &Token::IsSubject) == 1 &&
+                         (tokens.size() == 1 || Any(tokens, Role::kReverse, Role::kDigest));
+      const bool hero = token.Is(Role::kCharacter) && !counted && !alone &&
                         !Is(tokens, at - 1, Role::kSource) && !Is(tokens, at + 1, Role::kFilm);
       std::ranges::copy(token.films, std::back_inserter(hero ? brief_.films : films));
       token.roles = Roles(hero ? Role::kCharacter : Role::kFilm);

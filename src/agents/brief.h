@@ -91,6 +91,9 @@ struct Request {
   bool leads_up = false;
   // Asks for the whole story of its one character.
   bool arc = false;
+  // Asks only for what leads up to the stage before, or for moments from all over the film.
+  bool cause = false;
+  bool digest = false;
 };
 
 // In seconds.

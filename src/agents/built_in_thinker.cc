@@ -87,6 +87,8 @@ class BuiltInThinker : public Thinker {
     const Request whole = Join(stage.parts);
     std::optional<double> seconds = stage.length.stated() ? SecondsOf(stage.length) : seconds_;
     if (scope.excluding || seconds <= 0.0) seconds.reset();
+    if (whole.cause) return LeadUp(whole, scope, seconds);
+    if (whole.digest) return Digest(whole, scope, seconds);
     if (whole.arc) {
       Grounding arc;
       arc.passages = FindArc(catalogue_, scope,
@@ -125,6 +127,28 @@ class BuiltInThinker : public Thinker {
   }
 
  private:
+  Grounding LeadUp(const Request& request, const Scope& scope,
+                   std::optional<double> seconds) const {
+    Grounding grounding;
+    if (!scope.used.empty())
+      grounding.passages = FindLeadUp(catalogue_, scope.used.back(), seconds);
+    if (grounding.passages.empty())
+      grounding.missing = fmt::format("no earlier footage can show \"{}\"", request.text);
+    grounding.warnings = {fmt::format(
+        "\"{}\" was taken to be what comes just before; describe the cause to have it searched for",
+        request.text)};
+    return grounding;
+  }
+
+  Grounding Digest(Request request, const Scope& scope, std::optional<double> seconds) const {
+    Grounding grounding;
+    grounding.passages = FindDigest(catalogue_, scope, seconds);
+    if (grounding.passages.size() > 1) return grounding;
+    // With next to no text, every shot has an equal claim.
+    request.position.emplace();
+    return GroundByPosition(request, scope);
+  }
+
   // So too if they have no text at all.
   static bool IsLabelled(const Scope& scope) {
     return std::ranges::all_of(scope.films, [](const FilmIndex* film) {

@@ -36,6 +36,7 @@ constexpr size_t kMostWordsOfTerse = 4;
 constexpr float kUsualContradiction = -2;
 constexpr float kUsualChanceOfDenial = 0.25F;
 constexpr float kUsualEntailment = -3;
+constexpr size_t kMostStrayWords = 2;
 constexpr size_t kCitedBeats = 3;
 constexpr size_t kMostWordsNamed = 3;
 
@@ -141,13 +142,16 @@ class MomentFinder::Hunt {
                           finder_.hinted_.contains(film.id()), seconds};
     std::vector<float> asked;
     std::vector<float> deed;
+    // A few words are found in most films, so they keep to those that the instruction points to.
+    const bool strays = !setting.hinted && !finder_.hinted_.empty() && query_.people.empty() &&
+                        query_.words.size() <= kMostStrayWords;
     const auto weigh = [&](Stretch stretch, const Features& features) {
       if (asked.empty()) {
         asked = weights_.stretch.For(features);
         deed = weights_.deed.For(features);
       }
       if (observe) observe(stretch, features);
-      const float penalty = kUsedPenalty * ShareIn(scope_.used, stretch) +
+      const float penalty = kUsedPenalty * (ShareIn(scope_.used, stretch) + (strays ? 1.0F : 0)) +
                             kExcludedPenalty * ShareIn(scope_.excluded, stretch);
       stretch.score = Dot(asked, features.values()) - penalty;
       stretch.deed = Dot(deed, features.values()) - penalty;
@@ -164,19 +168,18 @@ class MomentFinder::Hunt {
     return Claim{&best.film(), best.span, ChanceOfOverlap(guesses, best), query_.earlier};
   }
 
-  // Keeps out of what the next stage claims, and after it if that is a flashback.
+  // Keeps out of what the next stage claims. If that is a flashback, keeps after it in its film.
   void Yield(const Claim& claim) {
     const std::optional<Claim> own = Stake();
     if (!own || claim.certainty <= own->certainty) return;
     for (Stretch& stretch : stretches_) {
-      if (&stretch.film() != claim.film) continue;
-      const auto shared =
-          static_cast<float>(std::max<int64_t>(0, stretch.span.Overlap(claim.span)));
-      float penalty = shared / static_cast<float>(std::max<int64_t>(
-                                   1, std::min(stretch.span.Length(), claim.span.Length())));
-      if (claim.earlier && stretch.span.start < claim.span.start) penalty = 1;
-      stretch.score -= kUsedPenalty * claim.certainty * penalty;
-      stretch.deed -= kUsedPenalty * claim.certainty * penalty;
+      const bool same_film = &stretch.film() == claim.film;
+      const int64_t shared = same_film ? std::max<int64_t>(0, stretch.span.Overlap(claim.span)) : 0;
+      const int64_t shorter = std::min(stretch.span.Length(), claim.span.Length());
+      float clash = static_cast<float>(shared) / static_cast<float>(std::max<int64_t>(1, shorter));
+      if (claim.earlier && (!same_film || stretch.span.start < claim.span.start)) clash = 1;
+      stretch.score -= kUsedPenalty * claim.certainty * clash;
+      stretch.deed -= kUsedPenalty * claim.certainty * clash;
     }
   }
 

@@ -70,7 +70,7 @@ class QueryReader {
     query_.line |= token.Is(Role::kLine, Role::kSays, Role::kQuote);
     query_.exchange |= token.Is(Role::kExchange, Role::kWhole);
     query_.range |= token.Is(Role::kUntil);
-    query_.earlier |= token.Is(Role::kFlashback);
+    query_.earlier |= token.Is(Role::kFlashback, Role::kCause);
     query_.refers_back |= token.Is(Role::kPronoun) && query_.people.empty();
     query_.passive |= token.Is(Role::kPassive) && query_.people.size() == 1 && query_.words.empty();
     if (token.Is(Role::kEarly)) query_.place = -1;

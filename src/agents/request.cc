@@ -235,7 +235,13 @@ Request ReadRequest(std::string_view text, Tokens clause, const Request* previou
   request.any_line = !request.position && request.terms.empty() && Any(clause, Role::kLine) &&
                      Any(clause, Role::kEvery, Role::kOrdinal) &&
                      !Any(clause, Role::kTopic, Role::kSays, Role::kAttach);
-  request.vague = !request.position && request.terms.empty() && !request.any_line;
+  // "Trace Ann's journey".
+  if (Any(clause, Role::kArc) && request.terms.size() == 2 && request.terms[1].IsCharacter() &&
+      clause[0].Is(Role::kContent) && clause[1].Is(Role::kCharacter))
+    request.terms.erase(request.terms.begin());
+  request.cause = previous != nullptr && !request.position && request.terms.empty() &&
+                  Any(clause, Role::kCause);
+  request.vague = !request.position && request.terms.empty() && !request.any_line && !request.cause;
   if (request.vague) request.terms = ReadVagueTerms(text, clause);
   for (const Token& token : clause) {
     const Keys keys = Vocabulary::BuiltIn().KeysOf(token.words);
@@ -274,6 +280,7 @@ Request Join(const std::vector<Request>& parts) {
     whole.wording.insert(whole.wording.end(), part.wording.begin(), part.wording.end());
     whole.extent = std::max(whole.extent, part.extent);
     whole.every |= part.every;
+    whole.cause &= part.terms.empty();
     whole.arc &= part.terms.empty() || part.vague;
   }
   return whole;

@@ -88,6 +88,17 @@ TEST(MomentTest, NamesWhatIsMissing) {
 
 TEST(MomentTest, AnArcRunsFromACharactersFirstSceneToTheirLast) {
   EXPECT_THAT(ShotsFor("Marta's story"), ElementsAre(0, 3, 7));
+  EXPECT_THAT(ShotsFor("Trace Marta's journey"), ElementsAre(0, 3, 7));
+}
+
+TEST(MomentTest, ACauseThatIsNotDescribedIsWhatLeadsUpToTheOutcome) {
+  EXPECT_THAT(ShotsFor("The snow, then what led to it"), ElementsAre(6, 3, 4, 5));
+  EXPECT_THAT(PlanOn({Orchard()}, "The ladder, then what caused it").refusal.value_or(""),
+              HasSubstr("no earlier footage"));
+}
+
+TEST(MomentTest, ASummaryHasAWholeMomentFromEachScene) {
+  EXPECT_THAT(ShotsFor("Summarise the film orchard"), ElementsAre(0, 2, 4, 6));
 }
 
 TEST(MomentTest, AReversalThatIsAnnouncedMayBeSpelledOutEitherWay) {
