@@ -54,6 +54,7 @@ std::vector<Presence> PresencesIn(const FilmIndex& film, const std::vector<int>&
       presence.match = run;
   }
   std::vector<Presence> presences;
+  presences.reserve(scenes.size());
   for (auto& [scene, presence] : scenes) presences.push_back(std::move(presence));
   return presences;
 }

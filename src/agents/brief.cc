@@ -70,7 +70,8 @@ class Reader {
       // In "left, then up, then down" even a stop word is a subject.
       const bool enclosed = (i == 0 || clauses[i].link == Link::kThen) &&
                             (next == Link::kThen || (i > 0 && i + 1 == clauses.size()));
-      if (enclosed && clauses[i].tokens.size() == 1 && clauses[i].tokens[0].Is(Role::kStop)) {
+      if (enclosed && clauses[i].tokens.size() == 1 && clauses[i].tokens[0].Is(Role::kStop) &&
+          !clauses[i].tokens[0].Is(Role::kCause)) {
         clauses[i].tokens[0].roles = Roles(Role::kGeneric);
       }
       Read(clauses[i], i == 0, next);

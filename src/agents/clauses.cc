@@ -163,22 +163,25 @@ class Splitter {
     return true;
   }
 
-  bool ReadOrder(size_t at) {
+  bool ReadBeforeOrAfter(size_t at) {
     const Token& token = tokens_[at];
-    if (token.Is(Role::kAfter, Role::kBefore)) {
-      // "Runs after him" gives no order.
-      if (EndsClause(at) || (tokens_[at + 1].Is(Role::kStop) && EndsClause(at + 1))) return false;
-      if (TellsTime(at)) return false;
-      const bool after = token.Is(Role::kAfter);
-      if (HasSubject() || (open_.tokens.empty() && !clauses_.empty() && !CommaFollows(at))) {
-        Break(after ? Link::kEarlier : Link::kThen);
-        return true;
-      }
-      // "After A, B" says at the comma what "B after A" says at once.
-      if (!CommaFollows(at)) return false;
-      after_comma_ = after ? Link::kThen : Link::kEarlier;
+    // "Runs after him" gives no order.
+    if (EndsClause(at) || (tokens_[at + 1].Is(Role::kStop) && EndsClause(at + 1))) return false;
+    if (TellsTime(at)) return false;
+    const bool after = token.Is(Role::kAfter);
+    if (HasSubject() || (open_.tokens.empty() && !clauses_.empty() && !CommaFollows(at))) {
+      Break(after ? Link::kEarlier : Link::kThen);
       return true;
     }
+    // "After A, B" says at the comma what "B after A" says at once.
+    if (!CommaFollows(at)) return false;
+    after_comma_ = after ? Link::kThen : Link::kEarlier;
+    return true;
+  }
+
+  bool ReadOrder(size_t at) {
+    const Token& token = tokens_[at];
+    if (token.Is(Role::kAfter, Role::kBefore)) return ReadBeforeOrAfter(at);
     if ((!token.Is(Role::kOpen, Role::kClose) && !IsOrderWord(at)) || IsPartOfStory(at))
       return false;
     const bool trailing = HasSubject() && EndsClause(at);

@@ -258,6 +258,7 @@ class MomentFinder::Hunt {
 
   std::string Searched() const {
     std::vector<const FilmIndex*> films;
+    films.reserve(bearings_.size());
     for (const Bearings& bearings : bearings_) films.push_back(&bearings.beats->film());
     return ListFilms(films);
   }

@@ -227,7 +227,7 @@ class Gauge {
     features.Add("place",
                  static_cast<float>(query_.place) * (first.start / beats_.all().back().end - 0.5F));
     features.Add("not_earlier",
-                 Flag(query_.earlier && !(same_film && first.span.start < previous->core.start)));
+                 Flag(query_.earlier && (!same_film || first.span.start >= previous->core.start)));
   }
 
   std::function<Trace(const Trace&)> Within(float seconds) const {

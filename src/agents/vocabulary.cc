@@ -19,8 +19,8 @@ constexpr std::array kRoleNames = {
     "second", "minute", "short_minute", "hour", "half", "single", "roughly", "at_most", "at_least",
     "each", "total", "from", "between", "to", "until", "head", "tail", "quarter", "times", "twice",
     "plural", "attach", "effect", "dressing",
-    "pronoun", "passive", "flashback", "early", "late", "work", "honorific", "arc", "cause", "digest", "short_of", "stop_there", "placing", "narrative", "own",
-    "several"};
+    "pronoun", "passive", "flashback", "early", "late", "work", "honorific", "arc", "cause",
+    "digest", "short_of", "stop_there", "placing", "narrative", "own", "several"};
 // clang-format on
 static_assert(kRoleNames.size() == static_cast<size_t>(Role::kContent));
 

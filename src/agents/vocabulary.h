@@ -23,7 +23,8 @@ enum class Role {
   kSecond, kMinute, kShortMinute, kHour, kHalf, kSingle, kRoughly, kAtMost, kAtLeast, kEach, kTotal,
   kFrom, kBetween, kTo, kUntil, kHead, kTail, kQuarter, kTimes, kTwice, kPlural,
   kAttach, kEffect, kDressing,
-  kPronoun, kPassive, kFlashback, kEarly, kLate, kWork, kHonorific, kArc, kCause, kDigest, kShortOf, kStopThere, kPlacing, kNarrative, kOwn, kSeveral,
+  kPronoun, kPassive, kFlashback, kEarly, kLate, kWork, kHonorific, kArc, kCause, kDigest,
+  kShortOf, kStopThere, kPlacing, kNarrative, kOwn, kSeveral,
   // Given by the text and the corpus.
   kContent, kNumber, kOrdinal, kClock, kQuote, kCharacter, kTitle, kLength, kTimeRange,
 };
