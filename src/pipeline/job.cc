@@ -140,11 +140,16 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
   JobReport report;
   report.costs.budget_usd = spec.budget_usd;
   if (spec.estimate) report.costs.estimate.emplace();
-  if (spec.estimate && !spec.AsksModels() && !model_plans) return report;
+  const bool asks_servers = spec.AsksModels() || model_plans;
+  if (spec.estimate && !asks_servers) return report;
 
   // A bad key is told before any weights are fetched. Without servers, bad weights are told before
   // any folder is made.
-  if (analyses && !spec.AsksModels()) ChooseWeights(films, spec);
+  const auto choose_weights = [&] {
+    if (analyses) ChooseWeights(films, spec);
+    if (spec.Compiles()) AddPlanningModels(spec);
+  };
+  if (!asks_servers) choose_weights();
   const std::list<OutputFolder> outputs = HoldOutputs(spec);
   Spending spending(spec.budget_usd);
   Study study(spec, spending, report, [&](Phase& phase, const fs::path& folder, bool asks) {
@@ -157,8 +162,7 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
   });
   PrepareToSpend(spec, study, spending);
   spending.AddTo(report);
-  if (analyses && spec.AsksModels() && !report.stop) ChooseWeights(films, spec);
-  if (spec.Compiles() && !report.stop) AddPlanningModels(spec);
+  if (asks_servers && !report.stop) choose_weights();
 
   report.notes = spec.notes;
   std::ranges::transform(spec.toolkit.lacks(), std::back_inserter(report.lacks), &Lack::text);
