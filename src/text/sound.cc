@@ -26,7 +26,7 @@ std::string SoundOfName(std::string_view name) {
   rules->transliterate(text);
   std::string sound;
   text.toUTF8String(sound);
-  sound.erase(std::unique(sound.begin(), sound.end()), sound.end());
+  sound.erase(std::ranges::unique(sound).begin(), sound.end());
   return sound;
 }
 

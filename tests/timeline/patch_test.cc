@@ -50,8 +50,8 @@ TEST(PatchTest, SaysWhatIsWrong) {
            {R"([{"op": "copy", "from": "/clips/0", "path": "/clips/-"}])", "two clips have the id"},
            {R"([{"op": "remove", "path": "/clips/0/end"}])", "no valid timeline"},
            {R"([{"op": "replace", "path": "/clips", "value": []}])", "no clips"}}) {
-    EXPECT_THAT(ErrorFrom([&] { ApplyPatch(ClipsOf("12"), Json::parse(patch)); }),
-                HasSubstr(error));
+    const Json operations = Json::parse(patch);
+    EXPECT_THAT(ErrorFrom([&] { ApplyPatch(ClipsOf("12"), operations); }), HasSubstr(error));
   }
 }
 
