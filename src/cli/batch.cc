@@ -53,7 +53,7 @@ void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
   if (!spec.ReadsFilms() && !has(kDescribeStage) && !has(kNarrateStage) && !has(kIndexStage))
     spec.films.clear();
   if (!has(kPlanStage) && !has(kRenderStage)) spec.instructions.clear();
-  if (spec.films.empty() && spec.instructions.empty() && !spec.Scores())
+  if (spec.films.empty() && spec.instructions.empty() && !spec.Scores() && !spec.RunsBenchmark())
     FailUsage("the stages given leave nothing to do");
   if (spec.replan && !has(kPlanStage)) FailUsage("--replan needs the stage plan");
 }

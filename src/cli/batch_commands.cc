@@ -63,6 +63,7 @@ Job CompileJob(const CommandLine& line) {
 Job FileJob(const CommandLine& line) {
   const std::filesystem::path file = line.Operand("JOB.yaml");
   Job job = ReadJobFile(file);
+  if (!job.study.benchmark.name.empty()) return job;
   if (job.films.empty() && job.instructions.empty()) {
     if (job.archives.empty() || (job.llm.empty() && job.stages.empty()))
       FailUsage(Printable(file) + " names neither films nor instructions");

@@ -61,7 +61,7 @@ void ReadReasonerOptions(const CommandLine& line, const Job& job, JobSpec& spec)
     const bool has_items = stage == kPlanStage ? !spec.instructions.empty() : has_archives;
     if (has_items && spec.AsksModelTo(stage)) agents.push_back(stage);
   }
-  spec.reasoner = OnlyAgents(spec.reasoner, agents);
+  if (!spec.RunsBenchmark()) spec.reasoner = OnlyAgents(spec.reasoner, agents);
   if (!spec.instructions.empty() && spec.stages.contains(kPlanStage) &&
       !spec.AsksModelTo(kPlanStage)) {
     spec.notes.emplace_back("the built-in reasoner plans the edits");

@@ -1,11 +1,24 @@
 #include "cli/study_options.h"
 
+#include "bench/benchmark.h"
+#include "bench/benchmark_settings.h"
 #include "inputs/job_file.h"
 #include "llm/config.h"
 #include "pipeline/job_spec.h"
 #include "pipeline/judge_phase.h"
 
 namespace cineloom {
+namespace {
+
+void OpenBenchmark(JobSpec& spec) {
+  const BenchmarkKind& kind = BenchmarkNamed(spec.study.benchmark.name);
+  spec.reasoner = OnlyAgents(spec.reasoner, {kind.agent});
+  spec.benchmark =
+      kind.open(BenchmarkSettings(kind, spec.study.benchmark), !spec.reasoner.servers().empty());
+  if (!spec.benchmark->AsksModel()) spec.reasoner.clear_servers();
+}
+
+}  // namespace
 
 void ReadStudyOptions(const CommandLine& line, const Job& job, JobSpec& spec) {
   StudyRequest& study = spec.study = job.study;
@@ -17,6 +30,10 @@ void ReadStudyOptions(const CommandLine& line, const Job& job, JobSpec& spec) {
 }
 
 void ChooseStudyServers(ReasonerRequest request, JobSpec& spec) {
+  if (spec.RunsBenchmark()) {
+    OpenBenchmark(spec);
+    return;
+  }
   for (const MethodVariant& variant : spec.study.variants) {
     if (variant.method.planning() == Method::MODEL_ALONE && spec.stages.contains(kPlanStage) &&
         !spec.AsksModelTo(kPlanStage)) {

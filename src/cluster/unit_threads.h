@@ -23,7 +23,7 @@ using UnitRunner = std::function<Outcome(const Unit&, const Checkpoint&, const P
 // Whether the unit mostly waits for a model server. Such an errand gets a thread of its own, so
 // that the others go on computing.
 inline bool IsErrand(const Unit& unit) {
-  return unit.has_describe() || unit.has_narrate() || unit.has_judge() ||
+  return unit.has_describe() || unit.has_narrate() || unit.has_judge() || unit.score().errand() ||
          (!unit.plan().reasoner().servers().empty() && !unit.plan().estimate());
 }
 

@@ -173,6 +173,7 @@ Job ReadJobFile(const fs::path& path) {
   job.archives = read_path("archives");
   job.out = read_path("out");
   job.study = ReadStudyKeys(file, path, fields);
+  if (!job.study.benchmark.name.empty()) job.out = job.study.benchmark.out;
   if (const InputNode* field = fields.Find({"instructions"}))
     ReadInstructions(file, path, *field, job);
   job.profile = AsciiLower(fields.Text({"profile"}));

@@ -74,6 +74,39 @@ std::vector<MethodVariant> ReadVariants(const TextFile& file, const InputFields&
   return variants;
 }
 
+// Empty for CineBench.
+std::string OtherBenchmark(const TextFile& file, const InputNode* field) {
+  if (IsSwitchedOff(field)) return "";
+  const std::string name =
+      field->text.empty() ? InputFields(file, *field).Text({"benchmark"}) : field->text;
+  return ParseFlag(name) == true || FieldKey(name) == "cinebench" ? "" : name;
+}
+
+BenchmarkRequest ReadBenchmarkKey(const TextFile& file, const std::filesystem::path& path,
+                                  const InputFields& job) {
+  const InputNode& field = *job.Find({"score"});
+  BenchmarkRequest request{OtherBenchmark(file, &field), {}, {}, path};
+  for (const char* key : {"films", "archives", "instructions", "variants", "repeats"}) {
+    if (job.Find({key}) == nullptr) continue;
+    file.Fail(field.line, fmt::format("a job with \"{}\" is scored as cinebench, not as {}", key,
+                                      QuoteValue(request.name)));
+  }
+  std::string out = job.Text({"out"});
+  for (const InputNode& part : field.children) {
+    const std::string key = FieldKey(part.key);
+    if (!part.children.empty()) file.Fail(part.line, QuoteValue(part.key) + " takes one value");
+    if (key == "benchmark" || part.IsEmpty()) continue;
+    if (key == "judge") file.Fail(part.line, R"(this benchmark's judge is the job's "llm")");
+    if (key == "out" || key == "outdir") {
+      out = part.text;
+    } else {
+      request.settings.emplace_back(part.key, part.text);
+    }
+  }
+  request.out = ResolveWrittenPath(path, out.empty() ? "scores" : out);
+  return request;
+}
+
 std::optional<ScoreRequest> ReadScoreKey(const TextFile& file, const std::filesystem::path& path,
                                          const InputNode* field) {
   constexpr auto kScoreKeys =
@@ -85,9 +118,6 @@ std::optional<ScoreRequest> ReadScoreKey(const TextFile& file, const std::filesy
                                      fmt::join(kScoreKeys, ", ")));
   }
   const InputFields fields(file, *field);
-  const std::string benchmark = field->text.empty() ? fields.Text({"benchmark"}) : field->text;
-  if (!benchmark.empty() && ParseFlag(benchmark) != true && FieldKey(benchmark) != "cinebench")
-    file.Fail(field->line, "a job is scored as cinebench, not as " + QuoteValue(benchmark));
   ScoreRequest score;
   if (const std::string out = fields.Text({"out"}); !out.empty())
     score.out = ResolveWrittenPath(path, out);
@@ -108,6 +138,10 @@ std::vector<MethodVariant> AllVariants() {
 StudyRequest ReadStudyKeys(const TextFile& file, const std::filesystem::path& path,
                            const InputFields& fields) {
   StudyRequest study;
+  if (!OtherBenchmark(file, fields.Find({"score"})).empty()) {
+    study.benchmark = ReadBenchmarkKey(file, path, fields);
+    return study;
+  }
   study.variants = ReadVariants(file, fields);
   study.score = ReadScoreKey(file, path, fields.Find({"score"}));
   if (const InputNode* repeats = fields.Find({"repeats"})) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "inputs/task_list.h"
@@ -36,11 +37,23 @@ struct ScoreRequest {
   int seed = 1;
 };
 
+// A benchmark that brings its own inputs, and is the whole job.
+struct BenchmarkRequest {
+  // Empty if the job has none.
+  std::string name;
+  std::filesystem::path out;
+  // The benchmark's own options, unchecked and as they were written in `job_file`, or else on the
+  // command line.
+  std::vector<std::pair<std::string, std::string>> settings;
+  std::filesystem::path job_file;
+};
+
 struct StudyRequest {
   // Empty, or the full method and then the others.
   std::vector<MethodVariant> variants;
   int repeats = 1;
   std::optional<ScoreRequest> score;
+  BenchmarkRequest benchmark;
 };
 
 // Reads `variants`, `repeats` and `score` of the job file `path`, and leaves the answers empty.

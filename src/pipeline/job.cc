@@ -16,6 +16,7 @@
 #include "cluster/work_queue.h"
 #include "cluster/world.h"
 #include "memory/archive_corpus.h"
+#include "pipeline/benchmark_phase.h"
 #include "pipeline/edit_units.h"
 #include "pipeline/film_units.h"
 #include "pipeline/job_films.h"
@@ -64,6 +65,8 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
       return RunDerive(unit.derive());
     case Unit::kJudge:
       return RunJudge(unit.judge(), purse);
+    case Unit::kScore:
+      return RunBenchmarkUnit(unit.score(), checkpoint, purse);
     case Unit::KIND_NOT_SET:
       break;
   }
@@ -115,7 +118,7 @@ std::list<OutputFolder> HoldOutputs(const JobSpec& spec) {
       outputs.emplace_back(held.emplace_back(folder));
   };
   if (!spec.films.empty()) hold(spec.archives);
-  if (spec.Compiles()) hold(spec.edits);
+  if (spec.Compiles() || spec.benchmark) hold(spec.edits);
   if (spec.study.score && spec.Scores()) hold(spec.study.score->out);
   return outputs;
 }
@@ -134,13 +137,14 @@ void PrepareToSpend(JobSpec& spec, Study& study, Spending& spending) {
 JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& crew) {
   const bool analyses = !spec.films.empty();
   const bool model_plans = !spec.instructions.empty() && spec.AsksModelTo(kPlanStage);
-  if (!analyses) RequireArchives(spec.archives);
+  if (!analyses && !spec.benchmark) RequireArchives(spec.archives);
   std::vector<FoundFilm> films = ListFilms(spec);
   CheckAnswersEarly(spec, films);
   JobReport report;
   report.costs.budget_usd = spec.budget_usd;
   if (spec.estimate) report.costs.estimate.emplace();
-  const bool asks_servers = spec.AsksModels() || model_plans;
+  const bool asks_servers =
+      spec.AsksModels() || model_plans || (spec.benchmark && spec.benchmark->AsksModel());
   if (spec.estimate && !asks_servers) return report;
 
   // A bad key is told before any weights are fetched. Without servers, bad weights are told before

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -15,6 +16,8 @@
 #include "weights/toolkit.h"
 
 namespace cineloom {
+
+class Benchmark;
 
 // What to do, whether a command line or a job file asked for it.
 struct JobSpec {
@@ -36,6 +39,8 @@ struct JobSpec {
   std::map<std::string, std::string> editor;
   bool preview = false;
   StudyRequest study;
+  // That of `study`, with its inputs read. Its output folder is `edits`.
+  std::shared_ptr<Benchmark> benchmark;
   Method method;
   // Which repeat of an experiment this is, from 0. It changes the models' seeds.
   int repeat = 0;
@@ -60,6 +65,8 @@ struct JobSpec {
   }
 
   bool Scores() const { return study.score && stages.contains(kScoreStage) && !estimate; }
+
+  bool RunsBenchmark() const { return !study.benchmark.name.empty() && stages.contains(kScoreStage); }
 
   // Whether it writes archives for its variants.
   bool DerivesArchives() const {

@@ -10,6 +10,7 @@
 #include "llm/preflight.h"
 #include "memory/archive_corpus.h"
 #include "pipeline/analysis_phase.h"
+#include "pipeline/benchmark_phase.h"
 #include "pipeline/edit_phase.h"
 #include "pipeline/film_ids.h"
 #include "pipeline/job_spec.h"
@@ -100,6 +101,10 @@ void Study::IncludeFolders() {
 }
 
 void Study::CheckServers() {
+  if (spec_.benchmark) {
+    PrepareBenchmark();
+    return;
+  }
   if (spec_.films.empty() && spec_.AsksModels() && HasToldArchives(spec_.archives))
     spending_.CheckServers({kDescribeStage, kNarrateStage}, spec_.edits, spec_);
   const std::string judge(kJudgeAgent);
@@ -125,6 +130,23 @@ void Study::Run(std::vector<FoundFilm> films, const std::string& crew) {
     Compile();
   }
   if (spec_.Scores() && report_.GoesOn()) Score();
+  if (spec_.benchmark && report_.GoesOn()) RunBenchmark(crew);
+}
+
+void Study::PrepareBenchmark() {
+  spending_.CheckServers({BenchmarkNamed(spec_.study.benchmark.name).agent}, spec_.edits, spec_);
+  benchmark_ids_ = spec_.benchmark->Prepare(
+      {spec_.reasoner, spec_.weights, spec_.estimate, spec_.toolkit, spec_.notes});
+}
+
+void Study::RunBenchmark(const std::string& crew) {
+  const BenchmarkKind& kind = BenchmarkNamed(spec_.study.benchmark.name);
+  Log(fmt::format("scoring {} {}", Counted(std::ssize(benchmark_ids_), kind.noun), crew));
+  BenchmarkPhase phase(spec_, benchmark_ids_);
+  report_.parts.emplace_back(kind.name, run_(phase, spec_.edits, spec_.benchmark->AsksModel()));
+  if (report_.stop || spec_.estimate) return;
+  report_.scores = fmt::format("{}\nThe scores are in {}\n", spec_.benchmark->Write(),
+                               Printable(spec_.edits.lexically_normal()));
 }
 
 void Study::Note(std::string note) {

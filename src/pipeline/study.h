@@ -48,6 +48,8 @@ class Study {
   void Compile();
 
   void Score();
+  void PrepareBenchmark();
+  void RunBenchmark(const std::string& crew);
   bool CheckAnswers();
   void CompileVariants();
   bool DeriveMemory(const MethodVariant& variant);
@@ -66,6 +68,7 @@ class Study {
   PhaseRunner run_;
   // Null for a job without answers.
   const ScoreRequest* score_;
+  std::vector<std::string> benchmark_ids_;
 };
 
 }  // namespace cineloom
