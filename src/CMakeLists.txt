@@ -23,7 +23,7 @@ cineloom_layer(llm USES base schema text net inputs
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(media USES base schema text compute subtitles
   LINKS PkgConfig::libav PkgConfig::freetype ${HARFBUZZ_LIBRARY} ICU::uc)
-cineloom_layer(cluster USES base schema text llm LINKS ${CMAKE_DL_LIBS})
+cineloom_layer(cluster USES base schema text llm LINKS ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json)
 cineloom_layer(perceive USES base schema text compute networks media)
 cineloom_layer(memory USES base schema text archive compute subtitles inputs media perceive
   LINKS nlohmann_json::nlohmann_json)

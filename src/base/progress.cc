@@ -46,6 +46,15 @@ double Progress::ElapsedSeconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
+double Progress::ShareDone() const { return total_ > 0 ? std::clamp(done_ / total_, 0.0, 1.0) : 1; }
+
+std::optional<double> Progress::SecondsLeft() const {
+  const double elapsed = ElapsedSeconds();
+  const double share = ShareDone();
+  if (share <= 0 || elapsed < 1) return std::nullopt;
+  return std::ceil(elapsed * (1 - share) / share);
+}
+
 void Progress::EraseBar() {
   if (bar_shown_) Write("\r\x1b[K");
   bar_shown_ = false;
@@ -59,12 +68,10 @@ void Progress::Say(std::string_view line) {
 void Progress::Show(std::string_view what) {
   const double elapsed = ElapsedSeconds();
   if (elapsed < next_show_seconds_) return;
-  const double share = total_ > 0 ? std::clamp(done_ / total_, 0.0, 1.0) : 1;
+  const double share = ShareDone();
   std::string text = fmt::format("{:3.0f}%  {}", std::floor(share * 100), what);
-  if (share > 0 && elapsed >= 1) {
-    text +=
-        fmt::format(", about {} left", FormatDuration(std::ceil(elapsed * (1 - share) / share)));
-  }
+  if (const std::optional<double> left = SecondsLeft())
+    text += fmt::format(", about {} left", FormatDuration(*left));
   if (!OnTerminal()) {
     Log(text);
     next_show_seconds_ = elapsed + std::clamp(elapsed / 3, 3.0, 60.0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string_view>
 
 namespace cineloom {
@@ -29,6 +30,9 @@ class Progress {
   void Say(std::string_view line);
 
   double ElapsedSeconds() const;
+  double ShareDone() const;
+  // At the pace so far; nothing until there is one.
+  std::optional<double> SecondsLeft() const;
 
  private:
   void EraseBar();

@@ -23,6 +23,7 @@ namespace cineloom {
 namespace {
 
 constexpr int kMostRanks = 65536;
+constexpr int kLongestTimeoutSeconds = 30 * 24 * 3600;
 
 void CheckDevice(const CommandLine& line) {
   const std::string device = line.Text("device").value_or("auto");
@@ -67,12 +68,21 @@ JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   spec.instructions = job.instructions;
   spec.edits = job.out;
   spec.replan = line.Has("replan");
+  spec.retry_failed = line.Has("retry-failed");
+  if (const std::optional<int> seconds = line.Count("unit-timeout", kLongestTimeoutSeconds))
+    spec.unit_timeout_seconds = *seconds;
   ReadStudyOptions(line, job, spec);
   ReadEditorOptions(line, job, spec);
   ChooseStages(line, job, spec);
   ReadReasonerOptions(line, job, spec);
   spec.weights = ReadToolkitRequest(line, AsciiLower(line.Text("profile").value_or(job.profile)));
   return spec;
+}
+
+int TellResult(const JobReport& report) {
+  std::cout << FormatSummary(report) << std::flush;
+  if (report.stop) return kExitStoppedEarly;
+  return report.HasFailures() ? kExitSomeFailed : kExitDone;
 }
 
 int RunBatch(const CommandLine& line, const std::vector<std::string>& arguments,
@@ -89,12 +99,7 @@ int RunBatch(const CommandLine& line, const std::vector<std::string>& arguments,
     describe();  // A mistake is better told now than through the launcher.
     return LaunchRanks(ranks, arguments);
   }
-  const std::optional<JobReport> report =
-      RunJob(placement, threads.value_or(DefaultThreads(placement)), describe);
-  if (!report) return kExitDone;
-  std::cout << FormatSummary(*report);
-  if (report->stop) return kExitStoppedEarly;
-  return report->HasFailures() ? kExitSomeFailed : kExitDone;
+  return RunJob(placement, threads.value_or(DefaultThreads(placement)), describe, TellResult);
 }
 
 }  // namespace
@@ -105,6 +110,8 @@ Command BatchCommand(Command command, std::function<Job(const CommandLine&)> rea
       {{"ranks", "N", "start N MPI ranks; or start the command with mpirun or srun yourself"},
        {"threads", "N", "threads of each rank (default: its share of the cores)"},
        {"stages", "A,B", fmt::format("only these of {}", fmt::join(kStages, ", "))},
+       {"retry-failed", "", "try again what was set aside for crashing or hanging"},
+       {"unit-timeout", "SECONDS", "a unit hangs if it shows no life for so long (default: 1800)"},
        {"device", "NAME", "auto or cpu"}});
   std::ranges::copy(ReasonerOptions(), std::back_inserter(command.options));
   command.run = [read_job = std::move(read_job)](const CommandLine& line,

@@ -22,6 +22,7 @@ Command CompileCommand();
 Command RunCommand();
 Command ReviseCommand();
 Command HistoryCommand();
+Command StatusCommand();
 Command ReportCommand();
 Command ScoreCommand();
 Command InspectCommand();

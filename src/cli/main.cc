@@ -1,13 +1,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 
 #include "base/error.h"
 #include "base/exit_code.h"
 #include "base/version.h"
 #include "cli/command.h"
+#include "cluster/hung_threads.h"
 #include "cluster/placement.h"
+#include "cluster/verdict.h"
 #include "text/utf8.h"
 
 namespace cineloom {
@@ -24,7 +27,7 @@ std::string Overview(const std::vector<Command>& commands) {
 
 int Dispatch(const std::vector<std::string>& arguments) {
   std::vector<Command> commands{
-      AnalyzeCommand(), CompileCommand(), RunCommand(),    InspectCommand(), NameCommand(),
+      AnalyzeCommand(), CompileCommand(), RunCommand(), StatusCommand(),   InspectCommand(), NameCommand(),
       CastCommand(),    ModelsCommand(),  ExportCommand(), SearchCommand(),  ScoreCommand(),
       ReviseCommand(),  HistoryCommand(), ReportCommand()};
   if (arguments.empty()) {
@@ -63,15 +66,23 @@ int Report(const std::exception& error) {
   return kind == ErrorKind::kStopped ? kExitStoppedEarly : kExitSomeFailed;
 }
 
+int RunProgram(const std::vector<std::string>& arguments) {
+  try {
+    const int code = Dispatch(arguments);
+    if (std::cout.flush() || code != kExitDone) return code;
+    throw Error(ErrorKind::kSystem, "cannot write to standard output");
+  } catch (const std::exception& error) {
+    return Report(error);
+  }
+}
+
 }  // namespace
 }  // namespace cineloom
 
 int main(int count, char** words) {
-  try {
-    const int code = cineloom::Dispatch({words + 1, words + count});
-    if (std::cout.flush() || code != cineloom::kExitDone) return code;
-    throw cineloom::Error(cineloom::ErrorKind::kSystem, "cannot write to standard output");
-  } catch (const std::exception& error) {
-    return cineloom::Report(error);
-  }
+  const int code = cineloom::RunProgram({words + 1, words + count});
+  const cineloom::Placement placement = cineloom::FindPlacement();
+  if (placement.launched && placement.rank == 0) cineloom::PostVerdict(code);
+  if (cineloom::HungThreads() > 0) std::_Exit(code);
+  return code;
 }

@@ -10,9 +10,11 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/exit_code.h"
 #include "base/files.h"
+#include "cluster/verdict.h"
 
 namespace cineloom {
 namespace {
@@ -45,6 +47,10 @@ namespace {
 
 int LaunchRanks(int ranks, const std::vector<std::string>& arguments) {
   const char* chosen = secure_getenv("CINELOOM_MPIRUN");
+  // Rank 0 must be on this machine to give its verdict, and another mpirun may lack ULFM.
+  const std::string nodes = EnvironmentVariable("SLURM_JOB_NUM_NODES");
+  const bool outlives = chosen == nullptr && (nodes.empty() || nodes == "1");
+  const VerdictBox box;
   // Left alone, mpirun pins a rank and all its threads to one core, and refuses spare ranks.
   std::vector<std::string> command{chosen != nullptr ? chosen : CINELOOM_MPIRUN,
                                    "--stdin",
@@ -53,8 +59,9 @@ int LaunchRanks(int ranks, const std::vector<std::string>& arguments) {
                                    "none",
                                    "--oversubscribe",
                                    "-n",
-                                   std::to_string(ranks),
-                                   std::filesystem::read_symlink("/proc/self/exe")};
+                                   std::to_string(ranks)};
+  if (outlives) command.insert(command.end(), {"--with-ft", "ulfm"});
+  command.push_back(std::filesystem::read_symlink("/proc/self/exe"));
   command.insert(command.end(), arguments.begin(), arguments.end());
 
   sigset_t awaited;
@@ -77,10 +84,13 @@ int LaunchRanks(int ranks, const std::vector<std::string>& arguments) {
     const int number = sigtimedwait(&awaited, nullptr, &patience);
     stopping = stopping || (number > 0 && number != SIGCHLD);
   }
-  // After any other code a second run goes on from where this one died.
-  const bool ours = WIFEXITED(status) && (WEXITSTATUS(status) <= kExitBadUsage ||
-                                          WEXITSTATUS(status) == kExitStoppedEarly);
-  if (ours) return WEXITSTATUS(status);
+  if (const std::optional<int> verdict = box.Read()) return *verdict;
+  // After any other code a second run goes on from where this one died. Under ULFM, mpirun says 0
+  // even if every rank was killed.
+  const int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  if (code == kExitBadUsage) return code;
+  if (!outlives && (code == kExitDone || code == kExitSomeFailed || code == kExitStoppedEarly))
+    return code;
   fmt::print(stderr, "cineloom: a rank died, or mpirun did; run the same command to go on\n");
   return kExitStoppedEarly;
 }

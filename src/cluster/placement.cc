@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <climits>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <optional>
 #include <string_view>
@@ -40,6 +42,25 @@ int QuotaCores() {
   return quota > 0 && period > 0 ? static_cast<int>((quota + period - 1) / period) : INT_MAX;
 }
 
+// The tightest limit of this process's cgroup and those above it, under either version.
+int64_t CgroupMemory() {
+  int64_t least = INT64_MAX;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::");
+    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    std::filesystem::path group = line.substr(line.find('/') + 1);
+    for (bool top = false; !top; group = group.parent_path()) {
+      top = !group.has_relative_path();
+      int64_t limit = 0;
+      if (std::ifstream(root / group / (unified ? "memory.max" : "memory.limit_in_bytes")) >> limit)
+        least = std::min(least, limit);
+    }
+  }
+  return least;
+}
+
 }  // namespace
 
 Placement FindPlacement() {
@@ -68,6 +89,33 @@ int DefaultThreads(const Placement& placement) {
     threads = NumberFrom("SLURM_CPUS_PER_TASK").value_or(1);
   }
   return std::max(std::min(threads, CoresOf(0)), 1);
+}
+
+int64_t MemoryShare(const Placement& placement) {
+  const int64_t installed = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+  const int nodes = NumberFrom("SLURM_STEP_NUM_NODES").value_or(1);
+  const int ranks = placement.local_size > 0 ? placement.local_size : placement.size / std::max(nodes, 1);
+  return std::min(installed, CgroupMemory()) / std::max(ranks, 1);
+}
+
+std::string HostName() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::string KernelIdentity() {
+  std::string identity;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> identity;
+  return identity.empty() ? HostName() : identity;
+}
+
+std::string NodeIdentity() {
+  std::string identity = KernelIdentity();
+  std::error_code ignored;
+  for (const char* space : {"/proc/self/ns/mnt", "/proc/self/ns/net"})
+    identity += std::filesystem::read_symlink(space, ignored).native();
+  return identity + HostName();
 }
 
 }  // namespace cineloom

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <string>
+
 namespace cineloom {
 
 // The most that --threads may ask for.
@@ -18,5 +21,16 @@ Placement FindPlacement();
 
 // This rank's fair part of the cores that its node, its cgroup and Slurm allow.
 int DefaultThreads(const Placement& placement);
+
+// Likewise of the memory, in bytes.
+int64_t MemoryShare(const Placement& placement);
+
+std::string HostName();
+
+// Equal for two processes under the same running kernel.
+std::string KernelIdentity();
+
+// Equal for two processes that have the same kernel, files and network.
+std::string NodeIdentity();
 
 }  // namespace cineloom

@@ -1,24 +1,26 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <deque>
 #include <functional>
-#include <future>
 #include <map>
-#include <mutex>
+#include <memory>
 #include <thread>
 #include <vector>
 
 #include "base/checkpoint.h"
+#include "base/team.h"
+#include "cluster/awake_clock.h"
 #include "llm/client.h"
 #include "schema/unit.pb.h"
 
 namespace cineloom {
 
-// Called from several threads. An exception fails only the unit's own item.
-using UnitRunner = std::function<Outcome(const Unit&, const Checkpoint&, const Purse&)>;
+class World;
+
+// Called from several threads. An exception fails only the unit's own item. It may outlive its
+// owner, on a thread that hangs.
+using UnitRunner = std::function<Outcome(const Unit&, const Checkpoint&, const Purse&, const Team&)>;
 
 // Whether the unit mostly waits for a model server. Such an errand gets a thread of its own, so
 // that the others go on computing.
@@ -27,48 +29,51 @@ inline bool IsErrand(const Unit& unit) {
          (!unit.plan().reasoner().servers().empty() && !unit.plan().estimate());
 }
 
-// The threads that run one rank's units. They never call MPI.
+struct RankSetup {
+  int threads = 1;
+  UnitRunner runner;
+  // Whether this rank has been asked to stop the job.
+  std::function<bool()> signalled;
+  // What this rank may use; 0 if that is not known.
+  int64_t memory_bytes = 0;
+};
+
+// The threads that run one rank's units. They never call MPI; this object's caller does it for them.
 class UnitThreads {
  public:
-  UnitThreads(int count, UnitRunner runner);
+  UnitThreads(World& world, const RankSetup& setup);
   UnitThreads(const UnitThreads&) = delete;
   UnitThreads& operator=(const UnitThreads&) = delete;
   ~UnitThreads();
 
-  // Takes an envelope with a unit and its ticket.
-  void Start(Envelope assignment);
+  // Takes rank 0's word: a unit, a ruling, leave to sum, or a stop, after which every unit ends
+  // soon with the outcome `stopped`.
+  void Obey(Envelope order);
 
-  // Takes an envelope with the ruling on a petition that Collect gave.
-  void Deliver(const Envelope& ruling);
-
-  // Makes every unit, running or yet to come, end soon with the outcome `stopped`.
-  void Stop() { stopping_ = true; }
-
-  // The outcomes, progress and petitions since the last call. If there are none, sleeps until there
-  // are or `patience` has passed.
+  // All that there is to tell rank 0 since the last call. If there is nothing, sleeps until there is
+  // or `patience` has passed.
   std::deque<Envelope> Collect(std::chrono::microseconds patience);
 
- private:
-  void Serve(const std::stop_token& quit);
-  void RunAndReport(Envelope assignment);
-  Outcome Run(const Envelope& assignment);
-  Ruling Plead(const Petition& petition);
-  void Report(Envelope news);
+  bool IsIdle() const { return running_ == 0; }
 
-  UnitRunner runner_;
-  std::atomic<bool> stopping_ = false;
-  std::mutex mutex_;
-  std::condition_variable_any has_work_;
-  std::condition_variable has_news_;
-  std::deque<Envelope> work_;
-  std::deque<Envelope> news_;
-  // By ticket. Once this is being destroyed, no ruling will come.
-  std::map<int64_t, std::promise<Ruling>> petitions_;
-  int64_t next_petition_ = 0;
-  bool abandoned_ = false;
-  std::vector<std::jthread> threads_;
+ private:
+  struct Desk;
+
+  void Start(Envelope assignment);
+  void FinishSum();
+  void GiveUpOnHung(double now);
+
+  World& world_;
+  int64_t memory_bytes_;
+  // Shared with the threads, since one that hangs outlives this.
+  std::shared_ptr<Desk> desk_;
+  std::vector<std::thread> threads_;
   // By ticket.
-  std::map<int64_t, std::jthread> errands_;
+  std::map<int64_t, std::thread> errands_;
+  int running_ = 0;
+  bool summing_ = false;
+  AwakeClock clock_;
+  double next_round_seconds_ = 0;
 };
 
 }  // namespace cineloom

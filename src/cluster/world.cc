@@ -3,12 +3,15 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
 
 #include "base/error.h"
+#include "base/exit_code.h"
 #include "cluster/mpi/module.h"
+#include "cluster/rank_watch.h"
 
 namespace cineloom {
 namespace {
@@ -23,6 +26,8 @@ class LoneWorld : public World {
     throw std::logic_error("a lone rank has nobody to send to");
   }
   std::optional<Received> Receive() override { return std::nullopt; }
+  void BeginSum(std::span<const int64_t> /*values*/) override {}
+  bool FinishSum(std::span<int64_t> /*values*/) override { return true; }
 };
 
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet.
@@ -43,7 +48,8 @@ const MpiModule& LoadModule(const Placement& placement) {
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL);
   void* entry = library == nullptr ? nullptr : dlsym(library, kMpiModuleEntry);
   if (entry == nullptr) {
-    throw Error(ErrorKind::kSystem, fmt::format("cannot load the MPI module: {}", dlerror()));
+    throw Error(ErrorKind::kSystem, 
+                fmt::format("cannot load the MPI module, which must be built from this release: {}", dlerror()));
   }
   return *reinterpret_cast<const MpiModule* (*)()>(entry)();
 }
@@ -51,8 +57,12 @@ const MpiModule& LoadModule(const Placement& placement) {
 
 class MpiWorld : public World {
  public:
-  explicit MpiWorld(const Placement& placement) : mpi_(LoadModule(placement)) {
+  explicit MpiWorld(const Placement& placement) : mpi_(LoadModule(placement)), placement_(placement) {
+    watch_.Expect(std::chrono::minutes(placement.local_size == placement.size ? 1 : 15),
+                  kExitStoppedEarly,
+                  "the other ranks have not come; run the same command to go on");
     const bool threaded = mpi_.start(&rank_, &size_);
+    watch_.Relax();
     if (threaded && size_ == placement.size) return;
     mpi_.finish();
     if (!threaded) throw Error(ErrorKind::kUsage, "this MPI cannot be used beside threads");
@@ -60,12 +70,6 @@ class MpiWorld : public World {
                 fmt::format("the launcher started {} tasks, but MPI joined {}; start Cineloom with "
                             "`tools/env mpirun` or `srun --mpi=pmix`",
                             placement.size, size_));
-  }
-  MpiWorld(const MpiWorld&) = delete;
-  MpiWorld& operator=(const MpiWorld&) = delete;
-  ~MpiWorld() override {
-    // After a fault the other ranks would never come to finish; the launcher ends them instead.
-    if (std::uncaught_exceptions() == 0) mpi_.finish();
   }
 
   int rank() const override { return rank_; }
@@ -83,8 +87,33 @@ class MpiWorld : public World {
     return Received{from, std::string(bytes, count)};
   }
 
+  std::optional<int> TakeLost() override {
+    const int rank = mpi_.lost();
+    return rank < 0 ? std::nullopt : std::optional(rank);
+  }
+
+  void BeginSum(std::span<const int64_t> values) override {
+    mpi_.begin_sum(values.data(), static_cast<int>(values.size()));
+  }
+
+  bool FinishSum(std::span<int64_t> values) override {
+    const int64_t* sums = mpi_.finished_sum();
+    if (sums != nullptr) std::copy_n(sums, values.size(), values.begin());
+    return sums != nullptr;
+  }
+
+  void Leave(int exit_code) override {
+    watch_.Expect(std::chrono::seconds(placement_.local_size == size_ ? 15 : 60), exit_code, "");
+    mpi_.finish();
+    watch_.Relax();
+  }
+
+  void Abort(int exit_code) override { mpi_.abort(exit_code); }
+
  private:
   const MpiModule& mpi_;
+  Placement placement_;
+  RankWatch watch_;
   int rank_ = 0;
   int size_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "archive/archive.h"
@@ -71,7 +72,15 @@ AnalysisPhase::AnalysisPhase(const JobSpec& spec, std::vector<FoundFilm> films)
     : Phase("film", spec.archives, SizesOf(films, spec.archives), 1 + LaterShare(spec)),
       spec_(spec),
       films_(std::move(films)),
+      order_(films_.size()),
+      places_(films_.size()),
       archive_work_(spec) {
+  std::iota(order_.begin(), order_.end(), 0);
+  // Size stands in where the length is not known.
+  std::ranges::stable_sort(order_, std::greater(), [&](int index) {
+    return std::pair(films_[index].seconds, WeightOf(index));
+  });
+  for (int place = 0; place < std::ssize(order_); ++place) places_[order_[place]] = place;
   for (int index = 0; index < std::ssize(films_); ++index) {
     const FoundFilm& film = films_[index];
     item(index).id = film.entry.id();
@@ -95,22 +104,40 @@ FilmUnit AnalysisPhase::UnitFor(int index) const {
   return unit;
 }
 
+Unit AnalysisPhase::TakeStep(int index) {
+  OpenFilm& film = open_.at(index);
+  const Step step = std::move(film.waiting.back());
+  film.waiting.pop_back();
+  if (film.waiting.empty()) ready_.erase(places_[index]);
+
+  FilmUnit part = UnitFor(index);
+  part.set_fingerprint(film.fingerprint);
+  part.mutable_senses()->Assign(film.senses.begin(), film.senses.end());
+  if (step.range) *part.mutable_range() = *step.range;
+  Unit unit;
+  unit.set_item(index);
+  if (step.stage == kWatchStage) {
+    *unit.mutable_watch() = std::move(part);
+  } else if (step.stage == kListenStage) {
+    *unit.mutable_listen() = std::move(part);
+  } else {
+    *unit.mutable_link() = std::move(part);
+  }
+  return unit;
+}
+
 std::optional<Unit> AnalysisPhase::Take() {
   if (std::optional<Unit> unit = archive_work_.Take()) return unit;
-  std::erase_if(open_, [&](const auto& entry) { return HasEnded(entry.first); });
-  for (auto& [index, film] : open_) {
-    if (film.waiting.empty()) continue;
-    Unit unit = std::move(film.waiting.back());
-    film.waiting.pop_back();
+  if (!ready_.empty()) return TakeStep(order_[*ready_.begin()]);
+  while (next_place_ < std::ssize(order_)) {
+    const int index = order_[next_place_++];
+    if (HasEnded(index) || films_[index].archive_only) continue;
+    Unit unit;
     unit.set_item(index);
+    *unit.mutable_probe() = UnitFor(index);
     return unit;
   }
-  while (next_ < std::ssize(films_) && (HasEnded(next_) || films_[next_].archive_only)) ++next_;
-  if (next_ == std::ssize(films_)) return std::nullopt;
-  Unit unit;
-  unit.set_item(next_);
-  *unit.mutable_probe() = UnitFor(next_++);
-  return unit;
+  return std::nullopt;
 }
 
 std::optional<Unit> AnalysisPhase::TakeErrand() {
@@ -131,9 +158,8 @@ double AnalysisPhase::ShareOf(const Unit& unit) const {
 void AnalysisPhase::Open(int index, const Probed& probed) {
   std::ranges::copy(probed.warnings(), std::back_inserter(item(index).warnings));
   OpenFilm& film = open_[index] = {};
-  FilmUnit& whole = *film.link.mutable_link() = UnitFor(index);
-  whole.set_fingerprint(probed.fingerprint());
-  *whole.mutable_senses() = probed.senses();
+  film.fingerprint = probed.fingerprint();
+  film.senses.assign(probed.senses().begin(), probed.senses().end());
 
   double needed = 0;
   const auto add = [&](std::string_view stage, const Range* range, double share) {
@@ -141,12 +167,10 @@ void AnalysisPhase::Open(int index, const Probed& probed) {
       film.left_out = stage;
       return;
     }
-    Unit& unit = film.waiting.emplace_back();
-    FilmUnit& part = *(stage == kWatchStage ? unit.mutable_watch() : unit.mutable_listen()) = whole;
+    Step& step = film.waiting.emplace_back(stage, std::nullopt);
     if (range == nullptr) return;
-    *part.mutable_range() = *range;
-    part.mutable_range()->set_share(range->share() * share);
-    needed += part.range().share();
+    step.range.emplace(*range).set_share(range->share() * share);
+    needed += range->share() * share;
   };
   const double hearing = probed.to_hear().empty() ? 0 : kHearingShare;
   const bool finds_speech =
@@ -158,7 +182,8 @@ void AnalysisPhase::Open(int index, const Probed& probed) {
   for (const Range& range : probed.to_watch()) add(kWatchStage, &range, kRangesShare - hearing);
   film.unfinished = film.waiting.size();
   // With the cheap ranges last, the ranks finish together.
-  std::ranges::stable_sort(film.waiting, {}, [&](const Unit& unit) { return ShareOf(unit); });
+  std::ranges::stable_sort(film.waiting, {}, [](const Step& step) { return step.range ? step.range->share() : 1; });
+  if (!film.waiting.empty()) ready_.insert(places_[index]);
   if (!finds_speech) Skip(index, kRangesShare - needed);
 }
 
@@ -167,7 +192,8 @@ void AnalysisPhase::LinkOrEnd(int index) {
   if (!spec_.stages.contains(kLinkStage)) {
     End(index);
   } else if (film.left_out.empty()) {
-    film.waiting.push_back(film.link);
+    film.waiting.emplace_back(kLinkStage, std::nullopt);
+    ready_.insert(places_[index]);
   } else {
     Fail(index, fmt::format("it needs the stage {}, which this job leaves out", film.left_out));
   }
@@ -182,7 +208,10 @@ void AnalysisPhase::Conclude(int index) {
 
 void AnalysisPhase::Release(const Unit& unit, const Outcome& outcome) {
   if (IsErrand(unit)) archive_work_.Release(unit, outcome);
-  if (HasEnded(unit.item())) archive_work_.Close(unit.item());
+  if (!HasEnded(unit.item())) return;
+  archive_work_.Close(unit.item());
+  open_.erase(unit.item());
+  ready_.erase(places_[unit.item()]);
 }
 
 void AnalysisPhase::Continue(const Unit& unit, const Outcome& outcome) {

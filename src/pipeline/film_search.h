@@ -16,6 +16,8 @@ struct FoundFilm {
   bool archive_only = false;
   // Its id and path were read from its archive.
   bool from_archive = false;
+  // As its header says; 0 if that was not read, or does not say.
+  double seconds = 0;
 };
 
 // Lists the films that files, folders and CSV lists stand for, each once, with absolute paths.

@@ -11,16 +11,24 @@
 
 #include "archive/archive.h"
 #include "base/error.h"
+#include "base/exit_code.h"
 #include "base/files.h"
 #include "base/signals.h"
+#include "cluster/last_words.h"
+#include "cluster/verdict.h"
 #include "cluster/work_queue.h"
+#include "cluster/worker_rank.h"
 #include "cluster/world.h"
 #include "memory/archive_corpus.h"
 #include "pipeline/benchmark_phase.h"
+#include "pipeline/disk_check.h"
 #include "pipeline/edit_units.h"
 #include "pipeline/film_units.h"
+#include "pipeline/foreman.h"
 #include "pipeline/job_films.h"
 #include "pipeline/judge_phase.h"
+#include "pipeline/measure_phase.h"
+#include "pipeline/node_check.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/pages.h"
 #include "pipeline/spending.h"
@@ -36,9 +44,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A rank that died may have written the archive, and removed the files that it was made from.
+Outcome RunLinkAgain(const FilmUnit& unit, const Checkpoint& checkpoint) {
+  FilmUnit fresh = unit;
+  fresh.clear_senses();
+  Outcome outcome = RunProbe(fresh, checkpoint);
+  if (!outcome.has_archived()) return RunLink(unit, checkpoint);
+  outcome.mutable_archived()->set_kept(false);
+  return outcome;
+}
+
 Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& checkpoint,
-                const Purse& purse) {
+                const Purse& purse, const Team& /*team*/) {
   switch (unit.kind_case()) {
+    case Unit::kCheck:
+      return RunNodeCheck(unit.check());
+    case Unit::kMeasure:
+      return RunMeasure(unit.measure());
     case Unit::kProbe:
       return RunProbe(unit.probe(), checkpoint);
     case Unit::kListen:
@@ -46,7 +68,7 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
     case Unit::kWatch:
       return RunWatch(unit.watch(), checkpoint);
     case Unit::kLink:
-      return RunLink(unit.link(), checkpoint);
+      return unit.again() ? RunLinkAgain(unit.link(), checkpoint) : RunLink(unit.link(), checkpoint);
     case Unit::kDescribe:
       return RunDescribe(unit.describe(), checkpoint, purse);
     case Unit::kNarrate:
@@ -134,13 +156,14 @@ void PrepareToSpend(JobSpec& spec, Study& study, Spending& spending) {
   study.CheckServers();
 }
 
-JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& crew) {
+JobReport Coordinate(Coordinator& coordinator, JobSpec spec, JobReport::Venue venue) {
   const bool analyses = !spec.films.empty();
   const bool model_plans = !spec.instructions.empty() && spec.AsksModelTo(kPlanStage);
   if (!analyses && !spec.benchmark) RequireArchives(spec.archives);
   std::vector<FoundFilm> films = ListFilms(spec);
   CheckAnswersEarly(spec, films);
   JobReport report;
+  report.venue = std::move(venue);
   report.costs.budget_usd = spec.budget_usd;
   if (spec.estimate) report.costs.estimate.emplace();
   const bool asks_servers =
@@ -156,62 +179,69 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, const std::string& 
   if (!asks_servers) choose_weights();
   const std::list<OutputFolder> outputs = HoldOutputs(spec);
   Spending spending(spec.budget_usd);
+  Foreman foreman(coordinator, spec, outputs, spending, report);
   Study study(spec, spending, report, [&](Phase& phase, const fs::path& folder, bool asks) {
-    if (!coordinator.Run(phase, asks ? &spending.TreasuryOf(folder) : nullptr))
-      report.stop = JobReport::Stop();
-    spending.AddTo(report);
-    PhaseReport done = phase.Report();
+    PhaseReport done = foreman.Run(phase, folder, asks);
     if (spec.estimate) AddCosts(done.estimate, "", *report.costs.estimate);
     return done;
   });
   PrepareToSpend(spec, study, spending);
   spending.AddTo(report);
   if (asks_servers && !report.stop) choose_weights();
+  if (!report.stop) CheckNodes(coordinator, spec, films, outputs);
+  if (std::string warning = CheckRoomForEdits(spec); !warning.empty()) spec.notes.push_back(std::move(warning));
 
   report.notes = spec.notes;
   std::ranges::transform(spec.toolkit.lacks(), std::back_inserter(report.lacks), &Lack::text);
-  const auto write_status = [&](std::string_view state) {
-    for (const OutputFolder& output : outputs) output.WriteStatus(FormatStatus(report, state));
-  };
-  write_status("running");
+  foreman.Begin();
   std::ranges::for_each(spec.notes, Log);
-  study.Run(std::move(films), crew);
-  write_status(report.stop ? report.stop->state : "done");
+  study.Run(std::move(films), fmt::format("on {} of {}", Counted(report.venue.ranks, "rank"),
+                                          Counted(report.venue.threads, "thread")));
+  foreman.End();
   for (const std::string& warning : WriteJobPages(spec)) Log("warning: " + warning);
   return report;
 }
 
 }  // namespace
 
-std::optional<JobReport> RunJob(const Placement& placement, int threads,
-                                const std::function<JobSpec()>& describe) {
+int RunJob(const Placement& placement, int threads, const std::function<JobSpec()>& describe,
+           const std::function<int(const JobReport&)>& conclude) {
   CatchStopSignals();
   ReturnLargeBlocksToTheSystem();
+  const std::unique_ptr<World> world = JoinWorld(placement);
+  LastWords::CatchCrashes();
+  const auto run = [edit_units = std::make_shared<EditUnits>()](
+                       const Unit& unit, const Checkpoint& checkpoint, const Purse& purse,
+                       const Team& team) {
+    Outcome outcome = RunUnit(*edit_units, unit, checkpoint, purse, team);
+    WritePageOf(unit, outcome);
+    return outcome;
+  };
+  const RankSetup setup{threads, run, StopSignalled, MemoryShare(placement)};
+  if (world->rank() != 0) {
+    // Without rank 0, MPI would never end.
+    if (!ServeCoordinator(*world, setup)) return kExitStoppedEarly;
+    world->Leave(kExitDone);
+    return kExitDone;
+  }
+
   std::exception_ptr failure;
+  int code = kExitStoppedEarly;
+  bool frozen = false;
   {
-    const std::unique_ptr<World> world = JoinWorld(placement);
-    EditUnits edit_units;
-    const auto run = [&](const Unit& unit, const Checkpoint& checkpoint, const Purse& purse) {
-      Outcome outcome = RunUnit(edit_units, unit, checkpoint, purse);
-      WritePageOf(unit, outcome);
-      return outcome;
-    };
-    const RankSetup setup{threads, run, StopSignalled};
-    if (world->rank() != 0) {
-      ServeCoordinator(*world, setup);
-      return std::nullopt;
-    }
     Coordinator coordinator(*world, setup);
     try {
-      return Coordinate(
-          coordinator, describe(),
-          fmt::format("on {} of {}", Counted(world->size(), "rank"), Counted(threads, "thread")));
+      code = conclude(Coordinate(coordinator, describe(), VenueOf(world->size(), threads)));
+      PostVerdict(code);
     } catch (const Error&) {
-      failure =
-          std::current_exception();  // Thrown on only after the other ranks have left in order.
+      failure = std::current_exception();  // Thrown on after the other ranks have left in order.
     }
+    frozen = coordinator.has_frozen_ranks();
   }
-  std::rethrow_exception(failure);
+  if (frozen && !failure) world->Abort(code);
+  world->Leave(code);
+  if (failure) std::rethrow_exception(failure);
+  return code;
 }
 
 }  // namespace cineloom

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "cluster/placement.h"
 #include "pipeline/job_spec.h"
@@ -9,10 +8,10 @@
 
 namespace cineloom {
 
-// Every rank calls this. Rank 0 gets the job from `describe`, runs it and returns the report; the
-// others lend it `threads` threads each and return nothing. Throws Error(kUsage), on rank 0, if the
-// job cannot start.
-std::optional<JobReport> RunJob(const Placement& placement, int threads,
-                                const std::function<JobSpec()>& describe);
+// Every rank calls this. Rank 0 gets the job from `describe`, runs it, and has `conclude` tell of
+// it and choose the exit code; the others lend it `threads` threads each. Gives this rank's exit
+// code. Throws Error(kUsage), on rank 0, if the job cannot start.
+int RunJob(const Placement& placement, int threads, const std::function<JobSpec()>& describe,
+           const std::function<int(const JobReport&)>& conclude);
 
 }  // namespace cineloom

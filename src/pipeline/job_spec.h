@@ -35,6 +35,10 @@ struct JobSpec {
   // The stages that may run.
   std::set<std::string, std::less<>> stages;
   bool replan = false;
+  // Tries again what was set aside for crashing or hanging.
+  bool retry_failed = false;
+  // A unit hangs if it gives no sign of life for so long.
+  double unit_timeout_seconds = 1800;
   // The editor's settings, by name.
   std::map<std::string, std::string> editor;
   bool preview = false;

@@ -16,12 +16,28 @@
 #include "base/signals.h"
 
 namespace cineloom {
+namespace {
 
 namespace fs = std::filesystem;
+
+// 0 if it is locked. Anything but EWOULDBLOCK means that the file system has no locks.
+int LockError(int file, int kind) { return flock(file, kind | LOCK_NB) == 0 ? 0 : errno; }
+
+}  // namespace
 
 fs::path WorkFolder(const fs::path& output) { return output / ".cineloom"; }
 
 fs::path RepliesFolder(const fs::path& output) { return output / "replies"; }
+
+fs::path LeaseOf(const fs::path& output) { return WorkFolder(output) / "lease"; }
+
+bool IsHeldByAJob(const fs::path& output) {
+  const int lock = open((WorkFolder(output) / "lock").c_str(), O_RDONLY | O_CLOEXEC);
+  if (lock < 0) return false;
+  const int refusal = LockError(lock, LOCK_SH);
+  close(lock);
+  return refusal == EWOULDBLOCK || Lease::IsFresh(LeaseOf(output), /*locks_work=*/refusal == 0);
+}
 
 OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
   std::error_code error;
@@ -33,20 +49,26 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
                 fmt::format("cannot write to the folder {}: {}", Printable(path_),
                             error ? error.message() : SystemErrorText(errno)));
   }
-  // Any other failure means that the file system has no locks, and the job goes on without one.
-  for (bool told = false; flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-       told = true) {
-    if (!told) Log("waiting for another job that is writing to " + Printable(path_));
+  bool told = false;
+  const auto wait = [&] {
+    if (!std::exchange(told, true))
+      Log("waiting for another job that is writing to " + Printable(path_));
     if (StopSignalled()) {
       close(lock_);
       throw Error(ErrorKind::kStopped, "stopped while waiting for " + Printable(path_));
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  }
+  };
+  int refusal = LockError(lock_, LOCK_EX);
+  for (; refusal == EWOULDBLOCK; refusal = LockError(lock_, LOCK_EX)) wait();
+  lease_.emplace(LeaseOf(path_), /*locks_work=*/refusal == 0, wait);
   RemovePendingFiles(path_);
 }
 
-OutputFolder::~OutputFolder() { close(lock_); }
+OutputFolder::~OutputFolder() {
+  lease_.reset();
+  close(lock_);
+}
 
 void OutputFolder::WriteStatus(std::string_view json) const {
   PublishFile(path_ / "status.json", json);

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
+
+#include "pipeline/lease.h"
 
 namespace cineloom {
 
@@ -10,6 +13,12 @@ std::filesystem::path WorkFolder(const std::filesystem::path& output);
 
 // Where it keeps the replies of language models.
 std::filesystem::path RepliesFolder(const std::filesystem::path& output);
+
+// The file that is there while a job holds it.
+std::filesystem::path LeaseOf(const std::filesystem::path& output);
+
+// Whether a living job holds the folder.
+bool IsHeldByAJob(const std::filesystem::path& output);
 
 // A folder that this job alone writes to, for as long as this lives. A killed job leaves no lock.
 class OutputFolder {
@@ -21,11 +30,14 @@ class OutputFolder {
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
+  const std::filesystem::path& path() const { return path_; }
+
   void WriteStatus(std::string_view json) const;
 
  private:
   std::filesystem::path path_;
   int lock_ = -1;
+  std::optional<Lease> lease_;
 };
 
 }  // namespace cineloom

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "cluster/unit_kinds.h"
 #include "text/strings.h"
 
 namespace cineloom {
@@ -28,7 +29,7 @@ void Phase::Advance(const Unit& unit, double gained) {
 }
 
 void Phase::Finish(const Unit& unit, const Outcome& outcome) {
-  ++report_.units_run[std::string(Unit::descriptor()->FindFieldByNumber(unit.kind_case())->name())];
+  ++report_.units_run[std::string(StageOf(unit))];
   if (outcome.has_failure() && !HasEnded(unit.item())) Fail(unit.item(), outcome.failure());
   if (!HasEnded(unit.item())) Continue(unit, outcome);
   Release(unit, outcome);
@@ -42,6 +43,10 @@ PhaseReport Phase::Report() const {
   PhaseReport report = report_;
   report.seconds = progress_.ElapsedSeconds();
   return report;
+}
+
+JobReport::Underway Phase::Snapshot() const {
+  return {noun_, Report(), progress_.ShareDone(), progress_.SecondsLeft()};
 }
 
 void Phase::Skip(int index, double share) {

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "base/progress.h"
-#include "cluster/work_queue.h"
+#include "cluster/scheduler.h"
+#include "cluster/unit_threads.h"
 #include "pipeline/report.h"
 
 namespace cineloom {
@@ -16,8 +17,14 @@ class Phase : public Scheduler {
   void Advance(const Unit& unit, double gained) final;
   void Finish(const Unit& unit, const Outcome& outcome) final;
   void Tick() final;
+  std::string IdOf(const Unit& unit) const final { return report_.items[unit.item()].id; }
+  double StampOf(const Unit& unit) const final { return work_[unit.item()].weight; }
+  void Say(const std::string& line) final { progress_.Say(line); }
 
   PhaseReport Report() const;
+
+  // While it runs.
+  JobReport::Underway Snapshot() const;
 
  protected:
   // `weights` has each item's expected cost, in any unit. `noun` is for one item. The shares of an
@@ -27,6 +34,7 @@ class Phase : public Scheduler {
 
   ItemReport& item(int index) { return report_.items[index]; }
   Costs& estimate() { return report_.estimate; }
+  double WeightOf(int index) const { return work_[index].weight; }
   bool HasEnded(int index) const { return work_[index].ended; }
 
   // Leaves a part of the item's weight out of the estimate.

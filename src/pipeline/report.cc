@@ -102,6 +102,25 @@ Json PhaseStatus(const PhaseReport& phase) {
   return json;
 }
 
+Json UnderwayStatus(const JobReport::Underway& underway) {
+  Json json = PhaseStatus(underway.phase);
+  json["noun"] = underway.noun;
+  json["units_running"] = underway.units_running;
+  json["share_done"] = underway.share_done;
+  json["seconds_left"] = underway.seconds_left ? Json(*underway.seconds_left) : Json();
+  return json;
+}
+
+Json VenueStatus(const JobReport::Venue& venue) {
+  return {{"host", venue.host},
+          {"slurm_job", venue.slurm_job.empty() ? Json() : Json(venue.slurm_job)},
+          {"ranks", venue.ranks},
+          {"threads", venue.threads},
+          {"lost_ranks", venue.lost_ranks},
+          {"started", venue.started},
+          {"updated", venue.updated}};
+}
+
 }  // namespace
 
 bool JobReport::HasFailures() const {
@@ -122,12 +141,19 @@ std::string FormatSummary(const JobReport& report) {
   text += FormatCosts(report.costs);
   if (!report.fault.empty()) text += report.fault + "\n";
   if (!report.scores.empty()) text += (text.empty() ? "" : "\n") + report.scores;
+  if (report.venue.lost_ranks > 0) {
+    text += fmt::format("{} of {} died on the way.\n", report.venue.lost_ranks,
+                        Counted(report.venue.ranks, "rank"));
+  }
   if (report.stop) text += report.stop->text + "\n";
   return text;
 }
 
 std::string FormatStatus(const JobReport& report, std::string_view state) {
   Json json{{"state", state}, {"notes", report.notes}};
+  json["job"] = VenueStatus(report.venue);
+  if (report.stop) json["stop"] = report.stop->text;
+  if (report.underway) json["underway"] = UnderwayStatus(*report.underway);
   if (report.films) json["films"] = PhaseStatus(*report.films);
   if (report.edits) json["edits"] = PhaseStatus(*report.edits);
   for (const auto& [name, part] : report.parts) json["parts"][name] = PhaseStatus(part);

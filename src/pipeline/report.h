@@ -48,6 +48,29 @@ struct JobReport {
     std::string text = "Stopped by a signal. Run the same command to go on.";
   };
 
+  // The phase that is running.
+  struct Underway {
+    // For one of its items.
+    std::string noun;
+    PhaseReport phase;
+    double share_done = 0;
+    std::optional<double> seconds_left;
+    int units_running = 0;
+  };
+
+  // Where and when the job ran. Times are seconds since 1970.
+  struct Venue {
+    std::string host;
+    std::string slurm_job;
+    int ranks = 1;
+    int threads = 1;
+    int lost_ranks = 0;
+    double started = 0;
+    double updated = 0;
+  };
+
+  Venue venue;
+  std::optional<Underway> underway;
   std::optional<PhaseReport> films;
   std::optional<PhaseReport> edits;
   // The further phases of a job with variants or a judge, each with its name.

@@ -11,10 +11,12 @@
 #include "memory/archive_corpus.h"
 #include "pipeline/analysis_phase.h"
 #include "pipeline/benchmark_phase.h"
+#include "pipeline/disk_check.h"
 #include "pipeline/edit_phase.h"
 #include "pipeline/film_ids.h"
 #include "pipeline/job_spec.h"
 #include "pipeline/judge_phase.h"
+#include "pipeline/measure_phase.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/spending.h"
 #include "pipeline/variant_memory.h"
@@ -177,6 +179,11 @@ bool Study::CheckAnswers() {
 
 void Study::Analyse(std::vector<FoundFilm> films) {
   AssignIds(spec_.archives, films);
+  MeasurePhase measuring(spec_, films);
+  run_(measuring, spec_.archives, /*asks=*/false);
+  if (!spec_.estimate && spec_.ReadsFilms()) {
+    if (std::string warning = CheckRoomForArchives(spec_.archives, films); !warning.empty()) Note(std::move(warning));
+  }
   const auto analyse = [&](const JobSpec& spec) {
     AnalysisPhase phase(spec, films);
     return run_(phase, spec.archives, spec.AsksModels());
