@@ -6,8 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from bench.cluster import bench_cluster
 from bench.events import bench_events
 from bench.fast import bench_fast
+from bench.kills import bench_kills
 from bench.opencine import bench_opencine
 from bench.render import bench_render
 from bench.search import bench_search
@@ -22,6 +24,8 @@ PARTS = (
     "speech",
     "burnt-in",
     "events",
+    "cluster",
+    "kills",
     "search",
     "opencine",
     "render",
@@ -71,6 +75,8 @@ def main() -> int:
         "speech": [partial(bench_speech, FOOTAGE)],
         "burnt-in": [partial(bench_burnt_in, FOOTAGE)],
         "events": [partial(bench_events, FOOTAGE.parent)],
+        "cluster": [partial(bench_cluster, FOOTAGE, rounds=options.rounds)],
+        "kills": [bench_kills],
         "opencine": [partial(bench_opencine, FOOTAGE.parent)],
         "render": [partial(bench_render, film, rounds=options.rounds) for film in options.films],
         "search": [partial(bench_search, rounds=options.rounds)],

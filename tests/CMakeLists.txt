@@ -39,3 +39,12 @@ add_executable(reasoner_probe EXCLUDE_FROM_ALL reasoner_probe/main.cc)
 cineloom_compile_options(reasoner_probe)
 target_link_libraries(reasoner_probe PRIVATE cineloom_agents cineloom_inputs cineloom_weights fmt::fmt
   nlohmann_json::nlohmann_json)
+
+# Built and run by bench/cluster.py. It lies where it finds the MPI module.
+add_executable(cluster_bench EXCLUDE_FROM_ALL cluster_bench/main.cc cluster_bench/simulation.cc)
+cineloom_compile_options(cluster_bench)
+target_include_directories(cluster_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cluster_bench PRIVATE cineloom_pipeline fmt::fmt)
+
+add_library(saboteur MODULE saboteur/saboteur.cc)
+cineloom_compile_options(saboteur)

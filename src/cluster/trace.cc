@@ -70,15 +70,15 @@ Trace::Span Trace::Begin(int rank, std::string_view rank_name) {
   return {rank, static_cast<int>(lane), Now()};
 }
 
-void Trace::End(const Span& span, std::string_view stage, std::string_view item,
+void Trace::End(const Span& span, std::string_view stage, std::string_view item, int64_t part,
                 std::string_view result) {
   constexpr int kLanesOfARank = 10000;
   lanes_[span.rank][span.lane] = false;
   Write(fmt::format(R"({{"ph":"X","name":"{}","pid":{},"tid":{},"ts":{},"dur":{},)"
-                    R"("args":{{"item":{},"result":"{}"}}}},)"
+                    R"("args":{{"item":{},"part":{},"result":"{}"}}}},)"
                     "\n",
                     stage, span.rank + 1, ((span.rank + 1) * kLanesOfARank) + span.lane,
-                    span.start_microseconds, Now() - span.start_microseconds, JsonText(item),
+                    span.start_microseconds, Now() - span.start_microseconds, JsonText(item), part,
                     result));
 }
 

@@ -236,7 +236,7 @@ class Coordinator::Shift {
     Task& task = running.task;
     crew_.End(running.rank, running.seat == Seat::kThread);
     if (rules_.trace != nullptr) {
-      rules_.trace->End(running.span, StageOf(task.unit), task.id,
+      rules_.trace->End(running.span, StageOf(task.unit), task.id, PartOf(task.unit),
                         outcome == nullptr ? "lost" : ResultOf(*outcome));
     }
     if (running.seat == Seat::kTeam) {

@@ -58,7 +58,8 @@ const MpiModule& LoadModule(const Placement& placement) {
 class MpiWorld : public World {
  public:
   explicit MpiWorld(const Placement& placement) : mpi_(LoadModule(placement)), placement_(placement) {
-    watch_.Expect(std::chrono::minutes(placement.local_size == placement.size ? 1 : 15),
+    // On one node they start together. Others may load the program from a slow file server.
+    watch_.Expect(std::chrono::seconds(placement.local_size == placement.size ? 20 + placement.size : 900),
                   kExitStoppedEarly,
                   "the other ranks have not come; run the same command to go on");
     const bool threaded = mpi_.start(&rank_, &size_);
