@@ -26,10 +26,10 @@ std::string Overview(const std::vector<Command>& commands) {
 }
 
 int Dispatch(const std::vector<std::string>& arguments) {
-  std::vector<Command> commands{
-      AnalyzeCommand(), CompileCommand(), RunCommand(), StatusCommand(),   InspectCommand(), NameCommand(),
-      CastCommand(),    ModelsCommand(),  ExportCommand(), SearchCommand(),  ScoreCommand(),
-      ReviseCommand(),  HistoryCommand(), ReportCommand()};
+  std::vector<Command> commands{AnalyzeCommand(), CompileCommand(), RunCommand(),   StatusCommand(),
+                                InspectCommand(), NameCommand(),    CastCommand(),  ModelsCommand(),
+                                ExportCommand(),  SearchCommand(),  ScoreCommand(), ReviseCommand(),
+                                HistoryCommand(), ReportCommand()};
   if (arguments.empty()) {
     std::cerr << Overview(commands);
     return kExitBadUsage;

@@ -15,7 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-// A job file's output folders; or the folder itself, and those that a job file in it has by default.
+// A job file's output folders; or the folder itself, and those that a job file in it has by
+// default.
 std::vector<fs::path> FoldersOfJob(const fs::path& given) {
   if (!FileExists(given)) FailUsage("cannot find " + Printable(given));
   if (IsFolder(given)) {

@@ -32,7 +32,8 @@ void Crew::Lose(int rank) {
 }
 
 bool Crew::HasGathered() const {
-  return std::ranges::all_of(ranks_, [](const Rank& rank) { return rank.lost || rank.threads > 0; });
+  return std::ranges::all_of(ranks_,
+                             [](const Rank& rank) { return rank.lost || rank.threads > 0; });
 }
 
 std::string Crew::NameOf(int rank) const {

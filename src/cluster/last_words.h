@@ -16,7 +16,8 @@ class LastWords {
   LastWords& operator=(const LastWords&) = delete;
   ~LastWords();
 
-  // Takes over the signals of a crash, and passes them on afterwards. Call it after MPI has started.
+  // Takes over the signals of a crash, and passes them on afterwards. Call it after MPI has
+  // started.
   static void CatchCrashes();
 
   // Nothing can be written once the kernel kills for memory. So call this often: while the process

@@ -94,7 +94,8 @@ int DefaultThreads(const Placement& placement) {
 int64_t MemoryShare(const Placement& placement) {
   const int64_t installed = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
   const int nodes = NumberFrom("SLURM_STEP_NUM_NODES").value_or(1);
-  const int ranks = placement.local_size > 0 ? placement.local_size : placement.size / std::max(nodes, 1);
+  const int ranks =
+      placement.local_size > 0 ? placement.local_size : placement.size / std::max(nodes, 1);
   return std::min(installed, CgroupMemory()) / std::max(ranks, 1);
 }
 

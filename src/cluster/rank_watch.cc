@@ -10,7 +10,8 @@
 namespace cineloom {
 
 RankWatch::RankWatch()
-    : thread_([this, launcher = getppid()](const std::stop_token& quit) { Watch(quit, launcher); }) {}
+    : thread_(
+          [this, launcher = getppid()](const std::stop_token& quit) { Watch(quit, launcher); }) {}
 
 void RankWatch::Expect(std::chrono::seconds patience, int exit_code, std::string complaint) {
   const std::scoped_lock lock(mutex_);

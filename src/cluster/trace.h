@@ -32,7 +32,8 @@ class Trace {
 
   // `rank_name` is written once for each rank.
   Span Begin(int rank, std::string_view rank_name);
-  void End(const Span& span, std::string_view stage, std::string_view item, int64_t part, std::string_view result);
+  void End(const Span& span, std::string_view stage, std::string_view item, int64_t part,
+           std::string_view result);
 
   void Flush();
 

@@ -20,7 +20,8 @@ class World;
 
 // Called from several threads. An exception fails only the unit's own item. It may outlive its
 // owner, on a thread that hangs.
-using UnitRunner = std::function<Outcome(const Unit&, const Checkpoint&, const Purse&, const Team&)>;
+using UnitRunner =
+    std::function<Outcome(const Unit&, const Checkpoint&, const Purse&, const Team&)>;
 
 // Whether the unit mostly waits for a model server. Such an errand gets a thread of its own, so
 // that the others go on computing.
@@ -38,7 +39,8 @@ struct RankSetup {
   int64_t memory_bytes = 0;
 };
 
-// The threads that run one rank's units. They never call MPI; this object's caller does it for them.
+// The threads that run one rank's units. They never call MPI; this object's caller does it for
+// them.
 class UnitThreads {
  public:
   UnitThreads(World& world, const RankSetup& setup);
@@ -50,8 +52,8 @@ class UnitThreads {
   // soon with the outcome `stopped`.
   void Obey(Envelope order);
 
-  // All that there is to tell rank 0 since the last call. If there is nothing, sleeps until there is
-  // or `patience` has passed.
+  // All that there is to tell rank 0 since the last call. If there is nothing, sleeps until there
+  // is or `patience` has passed.
   std::deque<Envelope> Collect(std::chrono::microseconds patience);
 
   bool IsIdle() const { return running_ == 0; }

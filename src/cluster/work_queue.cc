@@ -64,7 +64,8 @@ class Coordinator::Shift {
         rules_(rules),
         petitions_(treasury),
         retrials_(FaultNotes(rules.notes, rules.retry_failed), owner.crew_),
-        backoff_(std::chrono::milliseconds(owner.world_.size() > 1 || treasury != nullptr ? 4 : 50)),
+        backoff_(
+            std::chrono::milliseconds(owner.world_.size() > 1 || treasury != nullptr ? 4 : 50)),
         now_(owner.clock_.Seconds()) {}
 
   // Until no unit runs, and `awaits` is false.
@@ -90,7 +91,8 @@ class Coordinator::Shift {
     terms.set_alone(task.alone);
     terms.set_timeout_seconds(rules_.timeout_seconds);
     terms.set_in_team(seat == Seat::kTeam);
-    if (task.alone) scheduler_.Say(fmt::format("{}: trying {} again, alone", task.id, StageOf(task.unit)));
+    if (task.alone)
+      scheduler_.Say(fmt::format("{}: trying {} again, alone", task.id, StageOf(task.unit)));
     Running& running = running_[assignment.ticket()] = {std::move(task), rank, seat, {}};
     if (rules_.trace != nullptr) running.span = rules_.trace->Begin(rank, crew_.NameOf(rank));
     crew_.Begin(rank, now_);
@@ -169,7 +171,8 @@ class Coordinator::Shift {
     if (!unit) return std::nullopt;
     Task task;
     task.id = scheduler_.IdOf(*unit);
-    task.note = retrials_.notes().PathOf(fmt::format("{}/{}", task.id, scheduler_.StampOf(*unit)), *unit);
+    task.note =
+        retrials_.notes().PathOf(fmt::format("{}/{}", task.id, scheduler_.StampOf(*unit)), *unit);
     task.unit = *std::move(unit);
     return task;
   }
@@ -292,8 +295,9 @@ class Coordinator::Shift {
       End(std::move(running_.extract(entry).mapped()), nullptr);
       ++units;
     }
-    scheduler_.Say(fmt::format("warning: {} {}; the job goes on without it{}", crew_.NameOf(rank), cause,
-                               units == 0 ? "" : ", and runs " + Counted(units, "unit") + " again"));
+    scheduler_.Say(
+        fmt::format("warning: {} {}; the job goes on without it{}", crew_.NameOf(rank), cause,
+                    units == 0 ? "" : ", and runs " + Counted(units, "unit") + " again"));
   }
 
   Coordinator& owner_;
@@ -340,8 +344,8 @@ bool Coordinator::Run(Scheduler& scheduler, Treasury* treasury, const RunRules& 
   return !stopping_;
 }
 
-std::vector<Coordinator::NodeOutcome> Coordinator::RunOnOtherNodes(const std::function<Unit()>& make_unit,
-                                                                   double timeout_seconds) {
+std::vector<Coordinator::NodeOutcome> Coordinator::RunOnOtherNodes(
+    const std::function<Unit()>& make_unit, double timeout_seconds) {
   OutcomesByRank outcomes;
   RunRules rules;
   rules.timeout_seconds = timeout_seconds;
@@ -360,7 +364,8 @@ std::vector<Coordinator::NodeOutcome> Coordinator::RunOnOtherNodes(const std::fu
   shift.Work();
   std::vector<NodeOutcome> nodes;
   nodes.reserve(outcomes.ended.size());
-  for (auto& [rank, outcome] : outcomes.ended) nodes.push_back({crew_.HostOf(rank), std::move(outcome)});
+  for (auto& [rank, outcome] : outcomes.ended)
+    nodes.push_back({crew_.HostOf(rank), std::move(outcome)});
   return nodes;
 }
 

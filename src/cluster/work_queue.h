@@ -51,7 +51,8 @@ class Coordinator {
   bool Run(Scheduler& scheduler, Treasury* treasury = nullptr, const RunRules& rules = {});
 
   // Runs a unit once on each node but this one, and gives the outcomes of those that live.
-  std::vector<NodeOutcome> RunOnOtherNodes(const std::function<Unit()>& make_unit, double timeout_seconds);
+  std::vector<NodeOutcome> RunOnOtherNodes(const std::function<Unit()>& make_unit,
+                                           double timeout_seconds);
 
   int lost_ranks() const { return crew_.lost(); }
 

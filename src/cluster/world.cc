@@ -48,8 +48,9 @@ const MpiModule& LoadModule(const Placement& placement) {
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL);
   void* entry = library == nullptr ? nullptr : dlsym(library, kMpiModuleEntry);
   if (entry == nullptr) {
-    throw Error(ErrorKind::kSystem, 
-                fmt::format("cannot load the MPI module, which must be built from this release: {}", dlerror()));
+    throw Error(ErrorKind::kSystem,
+                fmt::format("cannot load the MPI module, which must be built from this release: {}",
+                            dlerror()));
   }
   return *reinterpret_cast<const MpiModule* (*)()>(entry)();
 }
@@ -57,11 +58,12 @@ const MpiModule& LoadModule(const Placement& placement) {
 
 class MpiWorld : public World {
  public:
-  explicit MpiWorld(const Placement& placement) : mpi_(LoadModule(placement)), placement_(placement) {
+  explicit MpiWorld(const Placement& placement)
+      : mpi_(LoadModule(placement)), placement_(placement) {
     // On one node they start together. Others may load the program from a slow file server.
-    watch_.Expect(std::chrono::seconds(placement.local_size == placement.size ? 20 + placement.size : 900),
-                  kExitStoppedEarly,
-                  "the other ranks have not come; run the same command to go on");
+    watch_.Expect(
+        std::chrono::seconds(placement.local_size == placement.size ? 20 + placement.size : 900),
+        kExitStoppedEarly, "the other ranks have not come; run the same command to go on");
     const bool threaded = mpi_.start(&rank_, &size_);
     watch_.Relax();
     if (threaded && size_ == placement.size) return;

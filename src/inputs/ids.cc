@@ -22,7 +22,8 @@ std::string_view Cause(std::string_view id) {
   if (id.find_first_of("/\\") != std::string_view::npos) return "it holds a slash or backslash";
   if (id.starts_with('.')) return "it starts with a dot";
   const std::string lower = AsciiLower(id);
-  if (lower == "status.json" || lower == "trace.json" || lower == "report.html" || lower.ends_with(".report.html"))
+  if (lower == "status.json" || lower == "trace.json" || lower == "report.html" ||
+      lower.ends_with(".report.html"))
     return "the output folder uses that name";
   while (!id.empty()) {
     const char32_t code = TakeCodePoint(id).value_or(0);

@@ -182,7 +182,8 @@ void AnalysisPhase::Open(int index, const Probed& probed) {
   for (const Range& range : probed.to_watch()) add(kWatchStage, &range, kRangesShare - hearing);
   film.unfinished = film.waiting.size();
   // With the cheap ranges last, the ranks finish together.
-  std::ranges::stable_sort(film.waiting, {}, [](const Step& step) { return step.range ? step.range->share() : 1; });
+  std::ranges::stable_sort(film.waiting, {},
+                           [](const Step& step) { return step.range ? step.range->share() : 1; });
   if (!film.waiting.empty()) ready_.insert(places_[index]);
   if (!finds_speech) Skip(index, kRangesShare - needed);
 }

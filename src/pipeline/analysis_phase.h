@@ -13,8 +13,8 @@ namespace cineloom {
 struct JobSpec;
 
 // Takes each film through probe, listen, watch and link, and hands it to ArchiveWork. The longest
-// film is opened first, so that none is left for a few ranks at the end; and a new one only when the
-// open ones have no unit to give, so that few are open at once and those finish first.
+// film is opened first, so that none is left for a few ranks at the end; and a new one only when
+// the open ones have no unit to give, so that few are open at once and those finish first.
 class AnalysisPhase : public Phase {
  public:
   // The films have their ids. `spec` must outlive this.

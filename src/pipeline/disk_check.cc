@@ -24,13 +24,14 @@ struct RoomNeeded {
 constexpr RoomNeeded kRoomForAFilmHour{5, 50};
 constexpr RoomNeeded kRoomForAVideo{0.1, 50};
 
-std::string CheckRoom(const fs::path& folder, double count, RoomNeeded each, const std::string& what) {
+std::string CheckRoom(const fs::path& folder, double count, RoomNeeded each,
+                      const std::string& what) {
   std::error_code unknown;
   const double free = static_cast<double>(fs::space(folder, unknown).available) / 1e6;
   if (unknown || free >= count * each.most) return "";
-  const std::string text =
-      fmt::format("the disk of {} has {:.1f} MB of free space, and {} will take {:.1f} to {:.1f} MB",
-                  Printable(folder), free, what, count * each.least, count * each.most);
+  const std::string text = fmt::format(
+      "the disk of {} has {:.1f} MB of free space, and {} will take {:.1f} to {:.1f} MB",
+      Printable(folder), free, what, count * each.least, count * each.most);
   if (free < count * each.least)
     throw Error(ErrorKind::kUsage, text + "; make room, or choose another folder");
   return text;
@@ -48,10 +49,10 @@ std::string CheckRoomForArchives(const fs::path& archives, const std::vector<Fou
 }
 
 std::string CheckRoomForEdits(const JobSpec& spec) {
-  if (spec.estimate || !spec.stages.contains(kRenderStage) || !spec.study.variants.empty()) return "";
-  const int64_t count = std::ranges::count_if(spec.instructions, [&](const Instruction& one) {
-    return !IsFolder(spec.edits / one.id());
-  });
+  if (spec.estimate || !spec.stages.contains(kRenderStage) || !spec.study.variants.empty())
+    return "";
+  const int64_t count = std::ranges::count_if(
+      spec.instructions, [&](const Instruction& one) { return !IsFolder(spec.edits / one.id()); });
   return CheckRoom(spec.edits, static_cast<double>(count), kRoomForAVideo, Counted(count, "video"));
 }
 

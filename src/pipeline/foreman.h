@@ -19,8 +19,8 @@ struct JobSpec;
 // This process's, from now.
 JobReport::Venue VenueOf(int ranks, int threads);
 
-// Runs a job's phases on its ranks, and keeps status.json and trace.json in its output folders up to
-// date. Its arguments must outlive it.
+// Runs a job's phases on its ranks, and keeps status.json and trace.json in its output folders up
+// to date. Its arguments must outlive it.
 class Foreman {
  public:
   Foreman(Coordinator& coordinator, const JobSpec& spec, const std::list<OutputFolder>& outputs,

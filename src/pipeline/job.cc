@@ -68,7 +68,8 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
     case Unit::kWatch:
       return RunWatch(unit.watch(), checkpoint);
     case Unit::kLink:
-      return unit.again() ? RunLinkAgain(unit.link(), checkpoint) : RunLink(unit.link(), checkpoint);
+      return unit.again() ? RunLinkAgain(unit.link(), checkpoint)
+                          : RunLink(unit.link(), checkpoint);
     case Unit::kDescribe:
       return RunDescribe(unit.describe(), checkpoint, purse);
     case Unit::kNarrate:
@@ -189,7 +190,8 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, JobReport::Venue ve
   spending.AddTo(report);
   if (asks_servers && !report.stop) choose_weights();
   if (!report.stop) CheckNodes(coordinator, spec, films, outputs);
-  if (std::string warning = CheckRoomForEdits(spec); !warning.empty()) spec.notes.push_back(std::move(warning));
+  if (std::string warning = CheckRoomForEdits(spec); !warning.empty())
+    spec.notes.push_back(std::move(warning));
 
   report.notes = spec.notes;
   std::ranges::transform(spec.toolkit.lacks(), std::back_inserter(report.lacks), &Lack::text);

@@ -70,7 +70,9 @@ struct JobSpec {
 
   bool Scores() const { return study.score && stages.contains(kScoreStage) && !estimate; }
 
-  bool RunsBenchmark() const { return !study.benchmark.name.empty() && stages.contains(kScoreStage); }
+  bool RunsBenchmark() const {
+    return !study.benchmark.name.empty() && stages.contains(kScoreStage);
+  }
 
   // Whether it writes archives for its variants.
   bool DerivesArchives() const {

@@ -26,7 +26,9 @@ using Json = nlohmann::ordered_json;
 constexpr int kMostFailuresShown = 20;
 
 // Earlier releases wrote no time.
-double UpdatedAt(const Json& status) { return status.value("job", Json::object()).value("updated", 0.0); }
+double UpdatedAt(const Json& status) {
+  return status.value("job", Json::object()).value("updated", 0.0);
+}
 
 std::string StateLine(const Json& status) {
   const std::string state = status.value("state", "");
@@ -38,7 +40,8 @@ std::string StateLine(const Json& status) {
   if (state == "died") {
     return fmt::format("Died{}, without a last word. Run the same command to go on.", ago);
   }
-  if (state != "running") return fmt::format("Stopped{} ({}). {}", ago, state, status.value("stop", ""));
+  if (state != "running")
+    return fmt::format("Stopped{} ({}). {}", ago, state, status.value("stop", ""));
   return fmt::format("Running for {}.",
                      FormatDuration(SecondsSince1970() - job.value("started", SecondsSince1970())));
 }
@@ -73,7 +76,8 @@ std::string PhaseLines(const std::string& name, const Json& phase) {
   int failures = 0;
   for (const Json& failure : phase.value("failures", Json::array())) {
     if (++failures > kMostFailuresShown) continue;
-    text += fmt::format("  failed {}: {}\n", failure.value("id", ""), OneLine(failure.value("cause", "")));
+    text += fmt::format("  failed {}: {}\n", failure.value("id", ""),
+                        OneLine(failure.value("cause", "")));
   }
   if (failures > kMostFailuresShown)
     text += fmt::format("  and {} more, which --json lists\n", failures - kMostFailuresShown);
@@ -81,7 +85,8 @@ std::string PhaseLines(const std::string& name, const Json& phase) {
 }
 
 std::string UnderwayLines(const Json& phase, bool lives) {
-  std::string text = PhaseLines(Counted(phase.value("total", 0), phase.value("noun", "item")), phase);
+  std::string text =
+      PhaseLines(Counted(phase.value("total", 0), phase.value("noun", "item")), phase);
   text += fmt::format("  {:.0f}% of this run's work; {} {}running",
                       std::floor(100 * phase.value("share_done", 0.0)),
                       Counted(phase.value("units_running", 0), "unit"), lives ? "" : "left ");

@@ -90,10 +90,12 @@ void Lease::Renew(const std::stop_token& quit) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any woken;
-  for (int beat = 0; !woken.wait_for(lock, quit, kRenewal, [&] { return quit.stop_requested(); }); ++beat) {
+  for (int beat = 0; !woken.wait_for(lock, quit, kRenewal, [&] { return quit.stop_requested(); });
+       ++beat) {
     const std::string text = LeaseText(path_);
     if (!text.empty() && !text.starts_with(holder_)) {
-      Log(fmt::format("stopping, as another job has taken {}", Printable(path_.parent_path().parent_path())));
+      Log(fmt::format("stopping, as another job has taken {}",
+                      Printable(path_.parent_path().parent_path())));
       kill(getpid(), SIGUSR1);
       return;
     }

@@ -7,12 +7,13 @@
 
 namespace cineloom {
 
-// Holds a folder where locks do not reach from node to node, as on Lustre mounted with `localflock`.
-// It is a file that its holder rewrites every two seconds; one that stands still has lapsed.
+// Holds a folder where locks do not reach from node to node, as on Lustre mounted with
+// `localflock`. It is a file that its holder rewrites every two seconds; one that stands still has
+// lapsed.
 class Lease {
  public:
-  // Calls `wait`, which sleeps or throws, for as long as another's lasts. `locks_work` says that the
-  // caller has a lock, which no other job on this machine can then have.
+  // Calls `wait`, which sleeps or throws, for as long as another's lasts. `locks_work` says that
+  // the caller has a lock, which no other job on this machine can then have.
   Lease(std::filesystem::path path, bool locks_work, const std::function<void()>& wait);
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;

@@ -34,7 +34,8 @@ void RunLoneUnit(std::string_view doing,
                  const std::function<void(const Checkpoint&, const Purse&)>& work,
                  Treasury* treasury) {
   std::exception_ptr failure;
-  const auto run = [&](const Unit& /*unit*/, const Checkpoint& checkpoint, const Purse& purse, const Team& /*team*/) {
+  const auto run = [&](const Unit& /*unit*/, const Checkpoint& checkpoint, const Purse& purse,
+                       const Team& /*team*/) {
     try {
       work(checkpoint, purse);
     } catch (const std::exception&) {

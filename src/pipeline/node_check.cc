@@ -25,14 +25,15 @@ constexpr double kNodeCheckSeconds = 120;
 
 [[noreturn]] void FailNode(const std::string& cause) { throw Error(ErrorKind::kSystem, cause); }
 
-// A folder of the same name on a node's own disk lacks the file. Listing it first drops what NFS has
-// cached of it.
+// A folder of the same name on a node's own disk lacks the file. Listing it first drops what NFS
+// has cached of it.
 void CheckBeacon(const fs::path& beacon) {
   const fs::path folder = beacon.parent_path().parent_path();
   if (IsFolder(beacon.parent_path())) ListFolder(beacon.parent_path());
   if (!FileExists(beacon)) {
-    FailNode(fmt::format("{} is not the folder that rank 0 writes to; choose one that all nodes share",
-                         Printable(folder)));
+    FailNode(
+        fmt::format("{} is not the folder that rank 0 writes to; choose one that all nodes share",
+                    Printable(folder)));
   }
   if (access(folder.c_str(), W_OK) != 0)
     FailNode(fmt::format("cannot write to {}: {}", Printable(folder), SystemErrorText(errno)));
@@ -45,8 +46,9 @@ void CheckReach(const Server& server) {
   try {
     HttpClient().Send(ApiRequest(server, "/models"), patience);
   } catch (const HttpError& error) {
-    FailNode(fmt::format("{}{}", SafeMessage(server, error.what()),
-                         IsLoopback(server.url()) ? "; give the server's address as other nodes know it" : ""));
+    FailNode(fmt::format(
+        "{}{}", SafeMessage(server, error.what()),
+        IsLoopback(server.url()) ? "; give the server's address as other nodes know it" : ""));
   }
 }
 

@@ -182,7 +182,8 @@ void Study::Analyse(std::vector<FoundFilm> films) {
   MeasurePhase measuring(spec_, films);
   run_(measuring, spec_.archives, /*asks=*/false);
   if (!spec_.estimate && spec_.ReadsFilms()) {
-    if (std::string warning = CheckRoomForArchives(spec_.archives, films); !warning.empty()) Note(std::move(warning));
+    if (std::string warning = CheckRoomForArchives(spec_.archives, films); !warning.empty())
+      Note(std::move(warning));
   }
   const auto analyse = [&](const JobSpec& spec) {
     AnalysisPhase phase(spec, films);

@@ -14,7 +14,7 @@ namespace cineloom {
 
 // What ranks that are threads of this process share.
 struct Post {
-  // From now on nobody hears the rank. 
+  // From now on nobody hears the rank.
   void Cut(int rank) {
     const std::scoped_lock lock(mutex);
     if (cut.insert(rank).second) dead.push_back(rank);

@@ -74,7 +74,8 @@ struct Cluster {
 };
 
 // The failures of `count` items, of which one may have one.
-std::multimap<int, std::string> AllWellBut(int count, int item = -1, const std::string& cause = "") {
+std::multimap<int, std::string> AllWellBut(int count, int item = -1,
+                                           const std::string& cause = "") {
   std::multimap<int, std::string> failures;
   for (int index = 0; index < count; ++index) failures.emplace(index, index == item ? cause : "");
   return failures;
@@ -101,13 +102,14 @@ TEST(WorkQueueTest, EveryThreadOfEveryRankWorks) {
 TEST(WorkQueueTest, ASignalToOneRankStopsRunningUnitsOnAll) {
   Items items(100);
   Cluster cluster(3);
-  EXPECT_FALSE(cluster.Run(items, [&](int, const Unit& unit, const Checkpoint& checkpoint, const Team&) {
-    if (unit.item() == 5) cluster.signalled = true;
-    while (true) {
-      checkpoint(0.5);
-      std::this_thread::yield();
-    }
-  }));
+  EXPECT_FALSE(
+      cluster.Run(items, [&](int, const Unit& unit, const Checkpoint& checkpoint, const Team&) {
+        if (unit.item() == 5) cluster.signalled = true;
+        while (true) {
+          checkpoint(0.5);
+          std::this_thread::yield();
+        }
+      }));
   EXPECT_EQ(items.taken, 6);
   EXPECT_TRUE(items.failures.empty());
 }
@@ -147,19 +149,20 @@ TEST(WorkQueueTest, AUnitThatHangsRunsAgainAloneAndIsThenSetAsideUntilRetried) {
     Items items(20);
     Cluster cluster(1);
     cluster.rules = {notes.path(), retry, 0.3, nullptr, {}};
-    EXPECT_TRUE(cluster.Run(items, [&, hanging](int, const Unit& unit, const Checkpoint& checkpoint, const Team&) {
-      if (unit.item() == hanging) {
-        EXPECT_TRUE(++hangs == 1 || running == 0);
-        released.wait();
-      } else if (unit.item() == 4) {  // Slow, but alive.
-        ++running;
-        for (int step = 0; step < 60; ++step) {
-          checkpoint(0);
-          std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        }
-        --running;
-      }
-    }));
+    EXPECT_TRUE(cluster.Run(
+        items, [&, hanging](int, const Unit& unit, const Checkpoint& checkpoint, const Team&) {
+          if (unit.item() == hanging) {
+            EXPECT_TRUE(++hangs == 1 || running == 0);
+            released.wait();
+          } else if (unit.item() == 4) {  // Slow, but alive.
+            ++running;
+            for (int step = 0; step < 60; ++step) {
+              checkpoint(0);
+              std::this_thread::sleep_for(std::chrono::milliseconds(10));
+            }
+            --running;
+          }
+        }));
     return items.failures;
   };
   const auto first = run(3, false);
@@ -199,11 +202,12 @@ TEST(WorkQueueTest, ATeamSumsOverAllRanks) {
 TEST(WorkQueueTest, AMemberThatFailsLeavesNoneWaiting) {
   Items items(1);
   items.teamwork = true;
-  EXPECT_TRUE(Cluster(3).Run(items, [&](int rank, const Unit&, const Checkpoint&, const Team& team) {
-    SumInShares(team, [&] {
-      if (rank == 2) throw std::runtime_error("unlucky");
-    });
-  }));
+  EXPECT_TRUE(
+      Cluster(3).Run(items, [&](int rank, const Unit&, const Checkpoint&, const Team& team) {
+        SumInShares(team, [&] {
+          if (rank == 2) throw std::runtime_error("unlucky");
+        });
+      }));
   EXPECT_EQ(items.failures, AllWellBut(1, 0, "unlucky"));
 }
 

@@ -35,8 +35,8 @@ struct EmptyUnits : Scheduler {
   int finished = 0;
 };
 
-// With fault notes, time limits and the trace, as in a job. Rank 0 has no thread of its own here, so
-// every unit travels by MPI.
+// With fault notes, time limits and the trace, as in a job. Rank 0 has no thread of its own here,
+// so every unit travels by MPI.
 void TimeQueue(int count, const std::filesystem::path& folder) {
   const std::unique_ptr<World> world = JoinWorld(FindPlacement());
   const RankSetup setup{
@@ -63,7 +63,8 @@ void PrintSimulation(const std::vector<std::string>& words) {
   const auto number = [&](size_t index) { return std::stod(words.at(index)); };
   UnitCosts costs{number(4), number(5), number(6), number(7), number(8), {}};
   for (size_t index = 9; index < words.size(); ++index) costs.watch.push_back(number(index));
-  const Simulated result = Simulate(std::stoi(words.at(1)), std::stoi(words.at(2)), costs, number(3));
+  const Simulated result =
+      Simulate(std::stoi(words.at(1)), std::stoi(words.at(2)), costs, number(3));
   fmt::print("{} {} {} {}\n", result.film_hours, result.units, result.hours, result.busy_share);
 }
 

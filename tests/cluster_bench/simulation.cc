@@ -22,7 +22,8 @@ constexpr double kPollSeconds = 0.014;
 
 // Shorts, episodes, features, and a few whole recordings of a day.
 double DrawSeconds(std::mt19937& random) {
-  constexpr std::array<std::pair<double, double>, 4> kMinutes{{{1, 15}, {20, 60}, {80, 180}, {240, 480}}};
+  constexpr std::array<std::pair<double, double>, 4> kMinutes{
+      {{1, 15}, {20, 60}, {80, 180}, {240, 480}}};
   const auto [least, most] = kMinutes.at(std::discrete_distribution<>({40, 30, 28, 2})(random));
   return 60 * std::uniform_real_distribution<>(least, most)(random);
 }
@@ -75,7 +76,8 @@ class StandIn {
 
  private:
   void ListRanges(double seconds, Probed& probed) const {
-    for (Range& range : SplitIntoRanges(ProbedFilm(seconds))) *probed.add_to_watch() = std::move(range);
+    for (Range& range : SplitIntoRanges(ProbedFilm(seconds)))
+      *probed.add_to_watch() = std::move(range);
     const auto count = static_cast<int>(std::ceil(costs_.hearing_ranges * seconds));
     for (int index = 0; index < count; ++index) {
       Range& range = *probed.add_to_hear();
@@ -119,14 +121,16 @@ Simulated Simulate(int films, int ranks, const UnitCosts& costs, double handing_
       now += handing_seconds;
       busy_seconds += seconds;
       ++result.units;
-      running.emplace(now + seconds + kPollSeconds, std::pair(*std::move(unit), std::move(outcome)));
+      running.emplace(now + seconds + kPollSeconds,
+                      std::pair(*std::move(unit), std::move(outcome)));
     }
     if (running.empty()) break;
     const auto ended = running.extract(running.begin());
     now = std::max(now, ended.key());
     phase.Finish(ended.mapped().first, ended.mapped().second);
   }
-  if (std::ranges::count(phase.Report().items, ItemReport::State::kKept, &ItemReport::state) != films)
+  if (std::ranges::count(phase.Report().items, ItemReport::State::kKept, &ItemReport::state) !=
+      films)
     throw std::logic_error("the scheduler left films unfinished");
   result.hours = now / 3600;
   result.busy_share = busy_seconds / (now * ranks);

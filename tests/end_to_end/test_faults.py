@@ -250,8 +250,12 @@ def unshare():
     return command
 
 
-@pytest.mark.parametrize(("hidden", "cause"), [("films", "cannot read"), ("out", "all nodes share")])
-def test_a_node_that_lacks_a_path_is_named_before_work_starts(hidden, cause, plain, tmp_path, unshare):
+@pytest.mark.parametrize(
+    ("hidden", "cause"), [("films", "cannot read"), ("out", "all nodes share")]
+)
+def test_a_node_that_lacks_a_path_is_named_before_work_starts(
+    hidden, cause, plain, tmp_path, unshare
+):
     for name in "films", "out":
         (tmp_path / name).mkdir()
     shutil.copy(plain, tmp_path / "films")

@@ -1,5 +1,5 @@
-// Preloaded by the tests of faults. It misbehaves as a bad film could make a decoder do, whenever the
-// process opens a path that holds SABOTAGE_PATH. SABOTAGE says how: crash, hang or die.
+// Preloaded by the tests of faults. It misbehaves as a bad film could make a decoder do, whenever
+// the process opens a path that holds SABOTAGE_PATH. SABOTAGE says how: crash, hang or die.
 
 #include <fcntl.h>
 #include <unistd.h>
