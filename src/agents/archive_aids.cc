@@ -5,10 +5,13 @@
 #include <optional>
 #include <utility>
 
+#include "agents/name_labels.h"
 #include "archive/archive.h"
 #include "base/error.h"
+#include "base/progress.h"
 #include "base/signals.h"
 #include "schema/toolkit.pb.h"
+#include "search/corpus_index.h"
 
 namespace cineloom {
 namespace {
@@ -19,22 +22,33 @@ void StopIfSignalled(double /*share*/) {
 
 class LazySearcher {
  public:
-  LazySearcher(std::filesystem::path archives, Encoders encoders)
-      : archives_(std::move(archives)), encoders_(std::move(encoders)) {}
+  LazySearcher(std::shared_ptr<const ArchiveCorpus> corpus, Encoders encoders)
+      : corpus_(std::move(corpus)), encoders_(std::move(encoders)) {}
 
-  std::vector<SearchHit> Search(const SearchQuery& query) {
-    std::unique_lock lock(mutex_);
-    const SearchOptions options{
-        .progress = [](std::string_view, double share) { StopIfSignalled(share); }};
-    const Searcher& searcher =
-        searcher_ ? *searcher_ : searcher_.emplace(archives_, encoders_, options);
-    lock.unlock();
-    return searcher.Search(query);
-  }
+  std::shared_ptr<const NameIndex> IndexedNames() { return NamesIn(Index(), corpus_); }
+
+  std::vector<SearchHit> Search(const SearchQuery& query) { return Loaded().Search(query); }
 
  private:
-  std::filesystem::path archives_;
+  const std::shared_ptr<const search::CorpusIndex>& Index() {
+    std::call_once(opened_, [this] { index_ = search::CorpusIndex::Open(*corpus_); });
+    return index_;
+  }
+
+  const Searcher& Loaded() {
+    const std::scoped_lock lock(mutex_);
+    if (searcher_) return *searcher_;
+    const SearchOptions options{
+        .progress = [](std::string_view, double share) { StopIfSignalled(share); }};
+    const Searcher& searcher = searcher_.emplace(*corpus_, Index(), encoders_, options);
+    if (!searcher.advice().empty()) Log(searcher.advice());
+    return searcher;
+  }
+
+  std::shared_ptr<const ArchiveCorpus> corpus_;
   Encoders encoders_;
+  std::once_flag opened_;
+  std::shared_ptr<const search::CorpusIndex> index_;
   std::mutex mutex_;
   std::optional<Searcher> searcher_;
 };
@@ -58,14 +72,15 @@ class LazyEntailer {
 
 }  // namespace
 
-Aids AidsFor(const std::filesystem::path& archives, const Toolkit& toolkit) {
+Aids AidsFor(const std::shared_ptr<const ArchiveCorpus>& corpus, const Toolkit& toolkit) {
   const Encoders encoders = EncodersOf(toolkit);
   Aids aids;
-  aids.search =
-      std::bind_front(&LazySearcher::Search, std::make_shared<LazySearcher>(archives, encoders));
+  const auto searcher = std::make_shared<LazySearcher>(corpus, encoders);
+  aids.search = std::bind_front(&LazySearcher::Search, searcher);
+  aids.names = std::bind_front(&LazySearcher::IndexedNames, searcher);
   if (!encoders.text.embed) return aids;
   aids.encoders = encoders;
-  aids.meanings = [archives, encoders](const std::string& id) {
+  aids.meanings = [archives = corpus->folder(), encoders](const std::string& id) {
     return LoadMeanings(ArchivePath(archives, id), encoders, StopIfSignalled);
   };
   aids.key = encoders.text.key;

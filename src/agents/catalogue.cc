@@ -15,8 +15,10 @@ Catalogue::Catalogue(std::shared_ptr<const Corpus> corpus, Aids aids)
 const Names& Catalogue::names() const {
   const std::scoped_lock lock(names_mutex_);
   if (names_) return *names_;
-  auto names = std::make_unique<Names>();
+  const std::shared_ptr<const NameIndex> index = aids_.names ? aids_.names() : nullptr;
+  auto names = std::make_unique<Names>(index);
   for (const std::string& id : film_ids_) {
+    if (index && index->Knows(id)) continue;
     names->AddFilm(id, id);
     try {
       names->Add(id, *corpus_->Recall(id));

@@ -22,6 +22,8 @@ class Corpus;
 struct Aids {
   // As Searcher::Search.
   std::function<std::vector<SearchHit>(const SearchQuery&)> search;
+  // The names that need no archive to be opened; it may give null.
+  std::function<std::shared_ptr<const NameIndex>()> names;
   // With a model of text: its encoders, and a film's embeddings by its id.
   Encoders encoders;
   std::function<FilmMeanings(const std::string&)> meanings;

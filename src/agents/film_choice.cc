@@ -52,7 +52,7 @@ void AllowedFilms::Add(const std::string& id) {
 }
 
 Shortlist ShortlistFilms(const Catalogue& catalogue, const AllowedFilms& allowed,
-                         const Request& request) {
+                         const Request& request, bool exact) {
   const Strings casting = FilmsCasting(catalogue.names(), allowed, request);
   const Strings& candidates = casting.empty() ? allowed.ids() : casting;
   if (candidates.size() <= kShortlistFilms || !catalogue.aids().search) {
@@ -62,7 +62,7 @@ Shortlist ShortlistFilms(const Catalogue& catalogue, const AllowedFilms& allowed
   const std::set<std::string> wanted(candidates.begin(), candidates.end());
   Strings films;
   for (const SearchHit& hit :
-       catalogue.aids().search({.text = request.text, .limit = kShortlistHits, .films = casting})) {
+       catalogue.aids().search({.text = request.text, .limit = kShortlistHits, .films = casting, .exact = exact, .most_films = kShortlistFilms})) {
     if (films.size() < kShortlistFilms && wanted.contains(hit.film) &&
         std::ranges::count(films, hit.film) == 0) {
       films.push_back(hit.film);

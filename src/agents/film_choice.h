@@ -47,9 +47,9 @@ struct Shortlist {
 };
 
 // The films that cast the request's characters, or all; and of many, those with the best hits in
-// the corpus's index, which may be none. Indexes no film.
+// the corpus's index, which may be none. `exact` is SearchQuery's. Indexes no film.
 Shortlist ShortlistFilms(const Catalogue& catalogue, const AllowedFilms& allowed,
-                         const Request& request);
+                         const Request& request, bool exact = false);
 
 // Puts the episodes of each series together and in order, where the first of them stood.
 void OrderEpisodes(std::vector<const FilmIndex*>& films);

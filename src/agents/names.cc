@@ -28,6 +28,12 @@ Keys NameWords(std::string_view name) {
 
 Keys NameKeys(std::string_view name) { return Vocabulary::BuiltIn().KeysOf(SplitName(name)); }
 
+Names::Names(std::shared_ptr<const NameIndex> index) {
+  if (!index) return;
+  lookups_ = std::make_shared<Lookups>();
+  lookups_->index = std::move(index);
+}
+
 void Names::AddFilm(const std::string& film_id, std::string_view name) {
   if (const Keys words = NameWords(name); !words.empty()) names_[words].films.insert(film_id);
 }
@@ -54,10 +60,18 @@ void Names::Add(const std::string& film_id, const Memory& memory) {
 
 const Names::Bearers* Names::Find(const Keys& words) const {
   const auto found = names_.find(words);
-  return found == names_.end() ? nullptr : &found->second;
+  const Bearers* added = found == names_.end() ? nullptr : &found->second;
+  if (!lookups_) return added;
+  const std::scoped_lock lock(lookups_->mutex);
+  const auto [entry, is_new] = lookups_->found.try_emplace(words);
+  Bearers& all = entry->second;
+  if (is_new && added != nullptr) all = *added;
+  if (is_new) lookups_->index->AddBearers(words, all);
+  return all.films.empty() && all.casts.empty() ? nullptr : &all;
 }
 
 bool Names::Starts(const Keys& words) const {
+  if (lookups_ && lookups_->index->Starts(words)) return true;
   const auto next = names_.lower_bound(words);
   return next != names_.end() && std::ranges::mismatch(words, next->first).in1 == words.end();
 }

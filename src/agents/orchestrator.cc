@@ -168,10 +168,17 @@ Grounding Orchestrator::LookInShortlist(const Stage& stage, std::span<const Pass
                             : LookIn(OpenNamedAnd(shortlist.films), stage, used);
   if (grounding.missing.empty() || shortlist.films.size() == candidates) return grounding;
   if (candidates > kMostFilmsSearchedWhole) {
+    // The index was read only in part, which is not enough to refuse on.
+    const Strings exact = ShortlistFilms(desk_.catalogue, allowed_, whole, /*exact=*/true).films;
+    if (!std::ranges::is_permutation(exact, shortlist.films) && !exact.empty()) {
+      desk_.history.Post(ScopeMessage(exact, "those with the best hits in an exact search"));
+      grounding = LookIn(OpenNamedAnd(exact), stage, used);
+      if (grounding.missing.empty()) return grounding;
+    }
     grounding.missing += fmt::format(
         " (the index of all {} films was searched, and {} of them in full; name a film to have it "
         "searched in full)",
-        candidates, shortlist.films.size());
+        candidates, exact.size());
     return grounding;
   }
   desk_.history.Post(ScopeMessage(shortlist.candidates, "the shortlist did not have it"));

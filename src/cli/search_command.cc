@@ -85,12 +85,11 @@ class IndexProgress {
 };
 
 Searcher Load(const CommandLine& line, fs::path archives) {
-  IndexProgress progress;
   SearchOptions options{
       .films = ReadFilms(line, archives),
       .threads = line.Count("threads", kMostThreads).value_or(DefaultThreads(FindPlacement())),
       .spare_folder = ModelCache().empty() ? fs::path() : ModelCache().parent_path() / "index",
-      .progress = [&](std::string_view task, double share) { progress.Show(task, share); }};
+      .progress = std::bind_front(&IndexProgress::Show, std::make_shared<IndexProgress>())};
   if (archives.extension() == ".h5" && FileExists(archives) && !IsFolder(archives)) {
     if (options.films.empty()) options.films = {archives.stem()};
     archives = fs::absolute(archives).parent_path();
@@ -156,19 +155,21 @@ int Search(const CommandLine& line, const std::vector<std::string>& /*arguments*
     FailUsage("give ARCHIVES and one QUERY, and put a query with spaces in quotes");
   SearchQuery query{.text = OneLine(operands[1]),
                     .kinds = ReadKinds(line),
-                    .character = line.Text("character").value_or("")};
+                    .character = line.Text("character").value_or(""),
+                    .exact = line.Has("exact")};
   query.limit = line.Count("limit", kMostHits).value_or(query.limit);
   if (query.text.empty()) FailUsage("the query is empty");
 
   const Searcher searcher = Load(line, operands[0]);
-  for (const std::string& failure : searcher.failures()) Log(failure);
-  if (!searcher.unsaved().empty())
-    Log("the next search must make the index again: " + searcher.unsaved());
   if (searcher.FilmIds().empty() && searcher.failures().empty()) {
     FailUsage(Printable(operands[0]) + " holds no archives; make some with `cineloom analyze`");
   }
 
   const std::vector<SearchHit> hits = searcher.Search(query);
+  for (const std::string& failure : searcher.failures()) Log(failure);
+  if (!searcher.unsaved().empty())
+    Log("the next search must make the index again: " + searcher.unsaved());
+  if (!searcher.advice().empty()) Log(searcher.advice());
   if (line.Has("json")) {
     Json json{{"query", query.text}, {"hits", Json::array()}, {"failures", searcher.failures()}};
     for (const SearchHit& hit : hits) json["hits"].push_back(JsonOf(hit));
@@ -190,6 +191,7 @@ Command SearchCommand() {
       {"kind", "KIND[,KIND]", "only these of line, description, shot and event"},
       {"character", "NAME", "only what this character says, or features in"},
       {"keywords", "", "search by keywords alone, with no model"},
+      {"exact", "", "score every entry, though the corpus index could pass over most"},
       {"threads", "N", "for embedding what the index lacks (default: all cores)"}};
   for (const Option& option : ToolkitOptions()) {
     if (option.name.starts_with("model")) options.push_back(option);

@@ -3,6 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "base/team.h"
+
 namespace cineloom {
 
 struct Clusters {
@@ -19,5 +21,11 @@ struct Clusters {
 // centre. The centres do not depend on the order of the points. Throws if a point is not finite.
 Clusters KMeans(std::span<const float> points, std::span<const float> weights,
                 std::vector<float> centres, int dimensions);
+
+// The same for at most `rounds` rounds, over the points of a whole team. Every member gives the same
+// centres and its own points, which may be none, and gets the centres that one would have found
+// from them all. `members` is of its own points.
+Clusters KMeans(std::span<const float> points, std::span<const float> weights,
+                std::vector<float> centres, int dimensions, const Team& team, int rounds);
 
 }  // namespace cineloom

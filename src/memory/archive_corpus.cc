@@ -1,6 +1,9 @@
 #include "memory/archive_corpus.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "archive/archive.h"
@@ -14,15 +17,37 @@ namespace cineloom {
 
 namespace fs = std::filesystem;
 
+ArchiveStamp StampOfFile(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return {};
+  const std::chrono::sys_time<std::chrono::nanoseconds> modified(
+      std::chrono::seconds(status.st_mtim.tv_sec) +
+      std::chrono::nanoseconds(status.st_mtim.tv_nsec));
+  return {status.st_size, std::chrono::file_clock::from_sys(modified).time_since_epoch().count()};
+}
+
+// The listing itself tells folders from files, so a large corpus costs no stat here.
 ArchiveCorpus::ArchiveCorpus(fs::path folder) : folder_(std::move(folder)) {
-  for (const fs::path& path : ListFolder(folder_)) {
-    std::string id = path.stem();
-    if (path.extension() == kArchiveExtension && !id.starts_with('.') && IsValidUtf8(id) &&
-        !IsFolder(path)) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    if (!entry->path().native().ends_with(kArchiveExtension)) continue;
+    std::string id = entry->path().stem();
+    std::error_code ignored;
+    if (!id.starts_with('.') && IsValidUtf8(id) && !entry->is_directory(ignored))
       ids_.push_back(std::move(id));
-    }
   }
+  if (error)
+    throw Error(ErrorKind::kBadInput, "cannot list " + Printable(folder_) + ": " + error.message());
   std::ranges::sort(ids_);
+}
+
+const std::vector<ArchiveStamp>& ArchiveCorpus::Stamps() const {
+  std::call_once(stamped_, [this] {
+    stamps_.reserve(ids_.size());
+    for (const std::string& id : ids_) stamps_.push_back(StampOfFile(ArchivePath(folder_, id)));
+  });
+  return stamps_;
 }
 
 std::shared_ptr<const Memory> ArchiveCorpus::Recall(const std::string& film_id) const {
@@ -54,13 +79,8 @@ std::vector<std::pair<int64_t, int64_t>> ArchiveCorpus::SpeechTicks(
 
 std::string ArchiveCorpus::Key() const {
   KeyBuilder key;
-  for (const std::string& id : ids_) {
-    std::error_code ignored;
-    const fs::path path = ArchivePath(folder_, id);
-    key.Add(id)
-        .Add(static_cast<int64_t>(fs::file_size(path, ignored)))
-        .Add(fs::last_write_time(path, ignored).time_since_epoch().count());
-  }
+  for (size_t film = 0; const ArchiveStamp& stamp : Stamps())
+    key.Add(ids_[film++]).Add(stamp.bytes).Add(stamp.modified);
   return key.Finish();
 }
 

@@ -160,7 +160,7 @@ EditUnits::OpenArchives EditUnits::OpenCorpus(const EditUnit& unit) {
   if (open_.catalogue && open_.folder == unit.archives()) return open_;
   const auto corpus = std::make_shared<const ArchiveCorpus>(unit.archives());
   open_ = {unit.archives(), corpus->Key(),
-           std::make_shared<Catalogue>(corpus, AidsFor(unit.archives(), unit.toolkit()))};
+           std::make_shared<Catalogue>(corpus, AidsFor(corpus, unit.toolkit()))};
   return open_;
 }
 

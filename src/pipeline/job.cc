@@ -22,6 +22,7 @@
 #include "memory/archive_corpus.h"
 #include "pipeline/benchmark_phase.h"
 #include "pipeline/disk_check.h"
+#include "pipeline/corpus_index_phase.h"
 #include "pipeline/edit_units.h"
 #include "pipeline/film_units.h"
 #include "pipeline/foreman.h"
@@ -80,6 +81,8 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
       UpdateIndex(ArchivePath(unit.index().archives(), unit.index().film().id()),
                   unit.index().toolkit(), checkpoint);
       return {};
+    case Unit::kCorpusIndex:
+      return RunCorpusIndex(unit.corpus_index(), Team{}, checkpoint);
     case Unit::kPlan:
       return edit_units.RunPlan(unit.plan(), purse);
     case Unit::kRender:

@@ -17,6 +17,7 @@
 #include "memory/link_people.h"
 #include "memory/link_shots.h"
 #include "memory/link_text.h"
+#include "memory/series_cast.h"
 #include "perceive/listen.h"
 #include "perceive/ranges.h"
 #include "pipeline/provenance.h"
@@ -166,7 +167,9 @@ void KeepNarrative(const fs::path& old_archive, Memory& memory) {
   const Memory old =
       ArchiveReader(old_archive)
           .ReadAllBut({Memory::kFrameTicksFieldNumber, Memory::kObservedFieldNumber});
-  if (old.film().fingerprint() == memory.film().fingerprint()) CarryNarrative(old, memory);
+  if (old.film().fingerprint() != memory.film().fingerprint()) return;
+  CarryLoans(old, memory);
+  CarryNarrative(old, memory);
 }
 
 void AddHeard(const UnitFiles& files, Memory& memory) {

@@ -12,6 +12,8 @@
 #include "memory/characters.h"
 #include "memory/corrections_file.h"
 #include "memory/extractive.h"
+#include "memory/series_cast.h"
+#include "pipeline/corpus_index_phase.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/pages.h"
 #include "schema/memory.pb.h"
@@ -56,6 +58,19 @@ fs::path FindArchive(const fs::path& archives, const std::string& film) {
                          Choices(names)));
 }
 
+// The name stands even if this fails, and the next job's index stage passes it on.
+void TellOtherEpisodes(const fs::path& archives) {
+  CorpusIndexUnit unit;
+  unit.set_archives(archives.native());
+  try {
+    const Outcome outcome = RunCorpusIndex(unit, Team(), [](double /*share*/) {});
+    if (!outcome.corpus_indexed().detail().empty())
+      Log("corpus index: " + outcome.corpus_indexed().detail());
+  } catch (const Error& error) {
+    Log(fmt::format("warning: the other episodes do not have the name yet: {}", error.what()));
+  }
+}
+
 }  // namespace
 
 std::string NameCharacter(const fs::path& archives, const std::string& film,
@@ -86,12 +101,14 @@ std::string NameCharacter(const fs::path& archives, const std::string& film,
   if (const std::optional<std::string> reason = ApplyCorrection(correction, memory))
     FailToName(fmt::format("cannot rename {}: {}", correction.from.name, *reason));
   NarrateExtractively(memory);  // A merge changes who takes part in what.
+  ForgetOutdatedLoans(memory);
 
   // The record comes first: from it, the next analysis can mend the archive.
   std::vector<Correction> corrections = ReadCorrections(CorrectionsPath(path));
   corrections.push_back(correction);
   WriteCorrections(CorrectionsPath(path), corrections);
   WriteArchive(path, memory, [&](int key_frame) { return archive.ReadJpeg(key_frame); });
+  if (SeriesOf(memory.film())) TellOtherEpisodes(archives);
   RefreshFolderPage(archives);
   return fmt::format("{}: {} {} {}", memory.film().id(), correction.from.name,
                      merges ? "is merged into" : "is now", correction.to.name);

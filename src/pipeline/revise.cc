@@ -200,8 +200,8 @@ class Reviser {
     instruction.mutable_sources()->Add(last_.sources.begin(), last_.sources.end());
     unit.set_folder(folder_.path());
     *unit.mutable_reasoner() = spec_.reasoner;
-    const Catalogue catalogue(std::make_shared<const ArchiveCorpus>(spec_.archives),
-                              AidsFor(spec_.archives, spec_.toolkit));
+    const auto corpus = std::make_shared<const ArchiveCorpus>(spec_.archives);
+    const Catalogue catalogue(corpus, AidsFor(corpus, spec_.toolkit));
     EditReasoner reasoner(unit, purse);
     const std::unique_ptr<Thinker> thinker = reasoner.MakeThinker(catalogue);
     if (patch != nullptr) {

@@ -12,6 +12,7 @@
 #include "pipeline/analysis_phase.h"
 #include "pipeline/benchmark_phase.h"
 #include "pipeline/disk_check.h"
+#include "pipeline/corpus_index_phase.h"
 #include "pipeline/edit_phase.h"
 #include "pipeline/film_ids.h"
 #include "pipeline/job_spec.h"
@@ -125,6 +126,7 @@ void Study::Run(std::vector<FoundFilm> films, const std::string& crew) {
   if (!spec_.films.empty() && report_.GoesOn()) {
     Log(fmt::format("analysing {} {}", Counted(std::ssize(films), "film"), crew));
     Analyse(std::move(films));
+    IndexCorpus();
   }
   if (spec_.Compiles() && report_.GoesOn()) {
     Log(fmt::format("compiling {} {}", Counted(std::ssize(spec_.instructions), "instruction"),
@@ -208,6 +210,12 @@ void Study::Analyse(std::vector<FoundFilm> films) {
   PhaseReport& told = report_.films.emplace(analyse(spec_));
   told.seconds += linked.seconds;
   for (const auto& [stage, count] : linked.units_run) told.units_run[stage] += count;
+}
+
+void Study::IndexCorpus() {
+  if (!report_.GoesOn() || spec_.estimate || !spec_.stages.contains(kIndexStage)) return;
+  CorpusIndexPhase phase(spec_.archives, spec_.toolkit);
+  if (phase.IsNeeded()) RunPart("corpus index", phase, spec_.archives, /*asks=*/false);
 }
 
 bool Study::TellMemory(const MethodVariant& variant, const std::vector<FoundFilm>& films,

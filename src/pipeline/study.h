@@ -43,6 +43,7 @@ class Study {
   // Analyses the films. With answers, those are checked against the archives before a model is
   // asked; any faults go into the report.
   void Analyse(std::vector<FoundFilm> films);
+  void IndexCorpus();
 
   // With variants, makes each one's memory, and its edits as often as the job repeats them.
   void Compile();

@@ -23,8 +23,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Raise the first when FilmText or what fills it changes, and the second when embeddings do.
-constexpr int kIndexVersion = 1;
+// Raise it when embeddings change.
 constexpr std::string_view kVectorsVersion = "vectors 1 ";
 
 constexpr const char* kTextFile = "words";
@@ -41,14 +40,9 @@ std::vector<fs::path> FoldersOf(const fs::path& archive, const fs::path& spare) 
 
 // Taken before the archive is read, so that one replaced meanwhile leaves a stale index.
 std::string StampOf(const fs::path& archive) {
-  std::error_code ignored;
+  const ArchiveStamp stamp = StampOfFile(archive);
   return std::string(kVectorsVersion) +
-         KeyBuilder()
-             .Add(kIndexVersion)
-             .Add(Version())
-             .Add(static_cast<int64_t>(fs::file_size(archive, ignored)))
-             .Add(fs::last_write_time(archive, ignored).time_since_epoch().count())
-             .Finish();
+         KeyBuilder().Add(kIndexVersion).Add(Version()).Add(stamp.bytes).Add(stamp.modified).Finish();
 }
 
 std::vector<std::vector<float>> EmbedAll(const std::vector<std::string>& inputs,
@@ -77,6 +71,11 @@ bool FilmIndexer::HasText() const { return store_.Has(kTextFile, stamp_); }
 
 bool FilmIndexer::HasVectors(const Encoder& encoder) const {
   return store_.Has(FileOf(encoder), stamp_);
+}
+
+std::optional<VectorTable> FilmIndexer::StoredVectors(const std::string& model) const {
+  std::vector<VectorTable> tables = store_.Read<VectorTable>(FileOf({model, 0, {}}), stamp_);
+  return tables.empty() ? std::nullopt : std::optional(std::move(tables.front()));
 }
 
 template <typename Table>

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@
 #include "search/vector_table.h"
 
 namespace cineloom::search {
+
+// Raise it when FilmText or what fills it changes.
+inline constexpr int kIndexVersion = 1;
 
 // Gives the parts of one archive's index: from their files if those are up to date, or else made
 // and stored. The archive is opened only to make something.
@@ -29,6 +33,8 @@ class FilmIndexer {
 
   bool HasText() const;
   bool HasVectors(const Encoder& encoder) const;
+  // What the model of that key has made of the archive as it is now; nothing is embedded.
+  std::optional<VectorTable> StoredVectors(const std::string& model) const;
 
   // These throw Error if the archive cannot be read.
   FilmText Text() const;

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
+
+#include "search/columns.h"
 
 namespace cineloom::search {
 
@@ -30,7 +30,7 @@ class IndexStore {
       Table table;
       Table::VisitColumns(table, [&](auto&... columns) {
         auto record = records.begin();
-        if (records.size() == sizeof...(columns) && (Unpack(*record++, columns) && ...))
+        if (records.size() == sizeof...(columns) && (SetFromBytes(*record++, columns) && ...))
           tables.push_back(std::move(table));
       });
     }
@@ -45,33 +45,6 @@ class IndexStore {
   }
 
  private:
-  template <typename T>
-  static std::string_view BytesOf(const std::vector<T>& column) {
-    static_assert(std::has_unique_object_representations_v<T> || std::is_floating_point_v<T>);
-    return {reinterpret_cast<const char*>(column.data()), column.size() * sizeof(T)};
-  }
-
-  template <typename T>
-  static std::string_view BytesOf(const T& value) {
-    static_assert(std::has_unique_object_representations_v<T>);
-    return {reinterpret_cast<const char*>(&value), sizeof value};
-  }
-
-  template <typename T>
-  static bool Unpack(std::string_view bytes, std::vector<T>& column) {
-    if (bytes.size() % sizeof(T) != 0) return false;
-    column.resize(bytes.size() / sizeof(T));
-    std::ranges::copy(bytes, reinterpret_cast<char*>(column.data()));
-    return true;
-  }
-
-  template <typename T>
-  static bool Unpack(std::string_view bytes, T& value) {
-    if (bytes.size() != sizeof value) return false;
-    std::ranges::copy(bytes, reinterpret_cast<char*>(&value));
-    return true;
-  }
-
   static std::vector<std::string> ReadRecords(const std::filesystem::path& path,
                                               std::string_view stamp);
   void WriteRecords(const std::string& name, std::string_view stamp,

@@ -9,7 +9,6 @@
 #include "archive/archive.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "memory/archive_corpus.h"
 #include "search/film_indexer.h"
 #include "text/utf8.h"
 
@@ -29,8 +28,8 @@ class Loader {
           options.spare_folder / HashBytes(fs::weakly_canonical(archives).native());
   }
 
-  LoadedCorpus Run(const Encoders& encoders) && {
-    LoadTexts();
+  LoadedCorpus Run(std::vector<std::string> ids, const Encoders& encoders) && {
+    LoadTexts(std::move(ids));
     LoadVectors("embedding texts", encoders.text, &FilmText::text_keys, &FilmIndexer::Meanings,
                 &IndexedFilm::meanings);
     LoadVectors("embedding key frames", encoders.picture, &FilmText::frame_keys,
@@ -54,8 +53,7 @@ class Loader {
     }
   }
 
-  void LoadTexts() {
-    std::vector<std::string> ids = ArchiveCorpus(archives_).FilmIds();
+  void LoadTexts(std::vector<std::string> ids) {
     const std::vector<std::string>& names = options_.films;
     const bool by_title = !std::ranges::all_of(
         names, [&](const std::string& name) { return std::ranges::binary_search(ids, name); });
@@ -71,8 +69,19 @@ class Loader {
     }
     if (!by_title) return;
     std::set<std::string> wanted;
-    for (const IndexedFilm* film : SelectFilms(corpus_.films, names)) wanted.insert(film->id);
+    for (const std::string& name : names) wanted.merge(FilmsCalled(name));
     std::erase_if(corpus_.films, [&](const auto& film) { return !wanted.contains(film.id); });
+  }
+
+  std::set<std::string> FilmsCalled(const std::string& name) const {
+    if (std::ranges::count(corpus_.films, name, &IndexedFilm::id) > 0) return {name};
+    std::set<std::string> ids;
+    const Key title = KeyOfName(name);
+    for (const IndexedFilm& film : corpus_.films) {
+      if (HasTitle(film, title)) ids.insert(film.id);
+    }
+    if (ids.empty()) FailToFindFilm(name);
+    return ids;
   }
 
   void LoadVectors(std::string_view task, const Encoder& encoder, std::vector<Key> FilmText::* keys,
@@ -102,35 +111,21 @@ class Loader {
 
 }  // namespace
 
-LoadedCorpus LoadCorpus(const fs::path& archives, const Encoders& encoders,
-                        const SearchOptions& options) {
-  return Loader(archives, options).Run(encoders);
+LoadedCorpus LoadCorpus(const fs::path& archives, std::vector<std::string> ids,
+                        const Encoders& encoders, const SearchOptions& options) {
+  return Loader(archives, options).Run(std::move(ids), encoders);
 }
 
-std::vector<const IndexedFilm*> SelectFilms(std::span<const IndexedFilm> films,
-                                            std::span<const std::string> names) {
-  std::vector<bool> wanted(films.size(), names.empty());
-  for (const std::string& name : names) {
-    const auto by_id = std::ranges::find(films, name, &IndexedFilm::id);
-    bool found = by_id != films.end();
-    if (found) wanted[by_id - films.begin()] = true;
-    const Key title = found ? 0 : KeyOfName(name);
-    for (size_t i = 0; i < films.size() && title != 0; ++i) {
-      if (KeyOfName(films[i].id) == title || std::ranges::count(films[i].text.titles, title) > 0)
-        wanted[i] = found = true;
-    }
-    if (!found) {
-      throw Error(ErrorKind::kUsage,
-                  fmt::format("there is no film {}; give an archive's name without {}, a title or "
-                              "a series",
-                              QuoteValue(name), kArchiveExtension));
-    }
-  }
-  std::vector<const IndexedFilm*> selected;
-  for (size_t i = 0; i < films.size(); ++i) {
-    if (wanted[i]) selected.push_back(&films[i]);
-  }
-  return selected;
+bool HasTitle(const IndexedFilm& film, Key title) {
+  return title != 0 &&
+         (KeyOfName(film.id) == title || std::ranges::count(film.text.titles, title) > 0);
+}
+
+void FailToFindFilm(const std::string& name) {
+  throw Error(ErrorKind::kUsage,
+              fmt::format("there is no film {}; give an archive's name without {}, a title or a "
+                          "series",
+                          QuoteValue(name), kArchiveExtension));
 }
 
 }  // namespace cineloom::search

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -17,12 +16,14 @@ struct LoadedCorpus {
   std::string unsaved;
 };
 
-LoadedCorpus LoadCorpus(const std::filesystem::path& archives, const Encoders& encoders,
-                        const SearchOptions& options);
+// Loads those of `ids`, which are sorted, that the options' films name.
+LoadedCorpus LoadCorpus(const std::filesystem::path& archives, std::vector<std::string> ids,
+                        const Encoders& encoders, const SearchOptions& options);
 
-// Those with one of `names` as their id, or else as their title or series; all if there are no
-// names. Throws Error(kUsage) for a name that no film has.
-std::vector<const IndexedFilm*> SelectFilms(std::span<const IndexedFilm> films,
-                                            std::span<const std::string> names);
+// Whether `title`, a KeyOfName, is that of the film's id, its title or its series.
+bool HasTitle(const IndexedFilm& film, Key title);
+
+// Throws Error(kUsage).
+[[noreturn]] void FailToFindFilm(const std::string& name);
 
 }  // namespace cineloom::search

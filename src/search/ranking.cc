@@ -22,32 +22,29 @@ constexpr float kPartThreshold = 0.8F;
 constexpr float kLikenessWeight = 0.7F;
 // The names' share of that 1. They are too common to be weighed by rarity against other words.
 constexpr float kNameShare = 0.35F;
-// For having the words in the query's order.
-constexpr float kOrderWeight = 0.3F;
 
 bool Beats(const Match& a, const Match& b) {
   return std::tie(b.score, a.film, a.entry) < std::tie(a.score, b.film, b.entry);
 }
 
-struct WordScore {
-  float bm25 = 0;
-  float coverage = 0;
-};
+WordCounts CountsOf(const Question& question) {
+  if (question.counts) return *question.counts;
+  WordCounts counts{0, std::vector<int64_t>(question.words.terms.size())};
+  for (const IndexedFilm* film : question.films) counts.Add(film->text, question.words);
+  return counts;
+}
 
 // What each term adds, by its inverse document frequency. A word that no film has weighs most, so a
 // query that is mostly such words finds nothing by the rest.
 std::vector<WordScore> WeighTerms(const Question& question) {
   const std::vector<QueryTerm>& terms = question.words.terms;
-  double entries = 0;
-  for (const IndexedFilm* film : question.films)
-    entries += static_cast<double>(film->text.entries.size());
+  const WordCounts counts = CountsOf(question);
+  const auto entries = static_cast<double>(counts.entries);
   std::vector<float> rarities;
   float of_names = 0;
   float of_words = 0;
   for (const QueryTerm& term : terms) {
-    double uses = 0;
-    for (const IndexedFilm* film : question.films)
-      uses += static_cast<double>(term.PostingsIn(film->text).size());
+    const auto uses = static_cast<double>(counts.uses[rarities.size()]);
     rarities.push_back(term.share * static_cast<float>(std::log((entries + 1) / (uses + 0.5))));
     (term.name != 0 ? of_names : of_words) += rarities.back();
   }
@@ -74,12 +71,12 @@ float EnoughCoverage(const QueryTerms& query) {
 class Ranker {
  public:
   Ranker(const Question& question, size_t count)
-      : question_(question), count_(count), weights_(WeighTerms(question)) {}
+      : question_(question), count_(count), scoring_(question) {}
 
   std::vector<Match> Run() && {
     for (uint32_t film = 0; film < question_.films.size(); ++film) ScoreFilm(film);
     for (Match& match : best_) {
-      match.score += kOrderWeight * SharedOrder(question_.films[match.film]->text, match.entry,
+      match.score += Scoring::kOrderWeight * SharedOrder(question_.films[match.film]->text, match.entry,
                                                 question_.words.words);
     }
     std::ranges::sort(best_, Beats);
@@ -140,13 +137,9 @@ class Ranker {
 
   void ScoreWords(const FilmText& film) {
     words_.assign(film.entries.size(), {});
-    for (size_t i = 0; i < weights_.size(); ++i) {
-      const WordScore weight = weights_[i];
-      for (const Posting posting : question_.words.terms[i].PostingsIn(film)) {
-        WordScore& score = words_[posting.entry];
-        score.bm25 += weight.bm25 * Posting::kWeightUnit * static_cast<float>(posting.weight);
-        score.coverage += weight.coverage;
-      }
+    for (size_t i = 0; i < question_.words.terms.size(); ++i) {
+      for (const Posting posting : question_.words.terms[i].PostingsIn(film))
+        scoring_.AddTerm(i, posting.weight, words_[posting.entry]);
     }
   }
 
@@ -161,16 +154,10 @@ class Ranker {
   }
 
   void Offer(Match match, bool quoted) {
-    const WordScore words = words_[match.entry];
-    const float meaning = match.meaning * per_meaning_;
-    const float picture = match.picture * per_picture_;
-    match.score =
-        words.bm25 + kLikenessWeight * (std::max(meaning, 0.5F) + std::max(picture, 0.5F) - 1);
+    const Signs signs{words_[match.entry], match.meaning, match.picture};
+    match.score = scoring_.Score(signs);
     // Entries come in the order that breaks ties.
-    if (match.score <= worst_) return;
-    const float enough = words.coverage >= kPartCoverage * enough_coverage_ ? kPartThreshold : 1;
-    if (quoted || words.coverage >= enough_coverage_ || std::max(meaning, picture) >= enough)
-      Keep(match);
+    if (match.score > worst_ && (quoted || scoring_.Suffices(signs))) Keep(match);
   }
 
   // `best_` is a heap with its worst match in front.
@@ -186,10 +173,7 @@ class Ranker {
 
   const Question& question_;
   size_t count_;
-  std::vector<WordScore> weights_;
-  float enough_coverage_ = EnoughCoverage(question_.words);
-  float per_meaning_ = 1 / question_.meaning.threshold;
-  float per_picture_ = 1 / question_.picture.threshold;
+  Scoring scoring_;
   std::vector<Match> best_;
   float worst_ = -1;
 
@@ -200,6 +184,34 @@ class Ranker {
 };
 
 }  // namespace
+
+void WordCounts::Add(const FilmText& film, const QueryTerms& query) {
+  entries += std::ssize(film.entries);
+  for (size_t i = 0; i < uses.size(); ++i) uses[i] += std::ssize(query.terms[i].PostingsIn(film));
+}
+
+Scoring::Scoring(const Question& question)
+    : weights_(WeighTerms(question)),
+      enough_coverage_(EnoughCoverage(question.words)),
+      per_meaning_(1 / question.meaning.threshold),
+      per_picture_(1 / question.picture.threshold) {}
+
+void Scoring::AddTerm(size_t term, uint32_t weight, WordScore& score) const {
+  score.bm25 += weights_[term].bm25 * Posting::kWeightUnit * static_cast<float>(weight);
+  score.coverage += weights_[term].coverage;
+}
+
+float Scoring::Score(const Signs& signs) const {
+  return signs.words.bm25 + kLikenessWeight * (std::max(signs.meaning * per_meaning_, 0.5F) +
+                                               std::max(signs.picture * per_picture_, 0.5F) - 1);
+}
+
+bool Scoring::Suffices(const Signs& signs) const {
+  const float coverage = signs.words.coverage;
+  const float enough = coverage >= kPartCoverage * enough_coverage_ ? kPartThreshold : 1;
+  return coverage >= enough_coverage_ ||
+         std::max(signs.meaning * per_meaning_, signs.picture * per_picture_) >= enough;
+}
 
 std::vector<Match> Rank(const Question& question, size_t count) {
   return Ranker(question, count).Run();

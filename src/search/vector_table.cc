@@ -47,6 +47,13 @@ void VectorTable::Copy(const VectorTable& other, size_t row) {
   values.insert(values.end(), bytes.begin(), bytes.end());
 }
 
+std::vector<float> VectorTable::Embedding(size_t row) const {
+  std::vector<float> embedding(dimensions());
+  for (size_t i = 0; i < embedding.size(); ++i)
+    embedding[i] = scales[row] * static_cast<float>(values[row * embedding.size() + i]);
+  return embedding;
+}
+
 void VectorTable::Compare(const Probe& probe, size_t first, std::span<float> similarities) const {
   if (similarities.empty()) return;
   const size_t length = dimensions();

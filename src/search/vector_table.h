@@ -33,6 +33,7 @@ struct VectorTable {
 
   void Add(Key key, std::span<const float> embedding);
   void Copy(const VectorTable& other, size_t row);
+  std::vector<float> Embedding(size_t row) const;
 
   // The probe's dot product with each of the rows from `first` on.
   void Compare(const Probe& probe, size_t first, std::span<float> similarities) const;

@@ -119,8 +119,9 @@ int ProbeAll(std::span<char*> arguments) {
           ? ChoosePlanningToolkit({"", {EnvironmentVariable("CINELOOM_TEST_MODELS")}, {}}, true)
           : Toolkit();
   const std::filesystem::path archives = arguments[1];
-  const Catalogue catalogue(std::make_shared<ArchiveCorpus>(archives),
-                            WithMemory(AidsFor(archives, toolkit), archives / ".cineloom/probe"));
+  const auto corpus = std::make_shared<const ArchiveCorpus>(archives);
+  const Catalogue catalogue(corpus,
+                            WithMemory(AidsFor(corpus, toolkit), archives / ".cineloom/probe"));
   const MomentWeights weights(std::string(TextFile(arguments[3], ErrorKind::kUsage).text()));
   Recorder recorder(catalogue, arguments.size() > 5 ? arguments[5] : "/dev/null");
   const Tuning tuning{&weights, std::bind_front(&Recorder::Take, &recorder),
