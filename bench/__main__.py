@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.cluster import bench_cluster
+from bench.corpus_index import bench_corpus_index
 from bench.events import bench_events
 from bench.fast import bench_fast
 from bench.kills import bench_kills
@@ -27,6 +28,7 @@ PARTS = (
     "cluster",
     "kills",
     "search",
+    "corpus-index",
     "opencine",
     "render",
 )
@@ -74,6 +76,7 @@ def main() -> int:
         "animals": [partial(bench_animals, FOOTAGE)],
         "speech": [partial(bench_speech, FOOTAGE)],
         "burnt-in": [partial(bench_burnt_in, FOOTAGE)],
+        "corpus-index": [partial(bench_corpus_index, FOOTAGE.parent, rounds=options.rounds)],
         "events": [partial(bench_events, FOOTAGE.parent)],
         "cluster": [partial(bench_cluster, FOOTAGE, rounds=options.rounds)],
         "kills": [bench_kills],

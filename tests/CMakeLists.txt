@@ -48,3 +48,8 @@ target_link_libraries(cluster_bench PRIVATE cineloom_pipeline fmt::fmt)
 
 add_library(saboteur MODULE saboteur/saboteur.cc)
 cineloom_compile_options(saboteur)
+
+# Built and run by bench/corpus_index.py.
+add_executable(corpus_bench EXCLUDE_FROM_ALL corpus_bench/main.cc)
+cineloom_compile_options(corpus_bench)
+target_link_libraries(corpus_bench PRIVATE cineloom_search cineloom_weights fmt::fmt)

@@ -16,7 +16,10 @@ using Strings = std::vector<std::string>;
 // One film may take many of the hits.
 constexpr int kShortlistHits = 100;
 
-Strings FilmsCasting(const Names& names, const AllowedFilms& allowed, const Request& request) {
+}  // namespace
+
+Strings FilmsCasting(const Catalogue& catalogue, const AllowedFilms& allowed, const Request& request) {
+  const Names& names = catalogue.names();
   std::set<std::string> films;
   for (const Term& term : request.terms) {
     // In lower case, a name may be meant as a word.
@@ -28,8 +31,6 @@ Strings FilmsCasting(const Names& names, const AllowedFilms& allowed, const Requ
   std::erase_if(films, [&](const std::string& id) { return !allowed.Has(id); });
   return {films.begin(), films.end()};
 }
-
-}  // namespace
 
 AllowedFilms::AllowedFilms(const Catalogue& catalogue, const Instruction& instruction)
     : chosen_(!instruction.sources().empty()) {
@@ -53,7 +54,7 @@ void AllowedFilms::Add(const std::string& id) {
 
 Shortlist ShortlistFilms(const Catalogue& catalogue, const AllowedFilms& allowed,
                          const Request& request, bool exact) {
-  const Strings casting = FilmsCasting(catalogue.names(), allowed, request);
+  const Strings casting = FilmsCasting(catalogue, allowed, request);
   const Strings& candidates = casting.empty() ? allowed.ids() : casting;
   if (candidates.size() <= kShortlistFilms || !catalogue.aids().search) {
     return {candidates, candidates,

@@ -15,6 +15,9 @@ class Instruction;
 
 // With more films than this to choose from, a stage is first looked for in a few.
 inline constexpr size_t kShortlistFilms = 8;
+// A shortlist only suggests, so up to this many films are all searched before a stage is objected
+// to.
+inline constexpr size_t kMostFilmsSearchedWhole = 64;
 
 // The films that an instruction may use.
 class AllowedFilms {
@@ -38,6 +41,10 @@ class AllowedFilms {
   bool chosen_;
   std::vector<std::string> unknown_;
 };
+
+// Those of the allowed films that have one of the request's characters in their casts.
+std::vector<std::string> FilmsCasting(const Catalogue& catalogue, const AllowedFilms& allowed,
+                                      const Request& request);
 
 struct Shortlist {
   std::vector<std::string> films;

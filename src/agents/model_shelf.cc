@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "agents/catalogue.h"
+#include "agents/film_choice.h"
 #include "agents/model_cast.h"
 #include "agents/model_counsel.h"
 #include "agents/model_leads.h"
@@ -66,12 +67,14 @@ TitleShelf::TitleShelf(const Catalogue& catalogue, const std::string& instructio
     if (allowed_.size() < catalogue.film_ids().size()) query.films = allowed_;
     for (const SearchHit& hit : SearchLoosely(catalogue, std::move(query))) ids.push_back(hit.film);
   }
+  const size_t likely = ids.size();
   ids.insert(ids.end(), allowed_.begin(), allowed_.end());
 
   std::optional<Error> unreadable;
-  for (const std::string& id : ids) {
+  for (size_t place = 0; const std::string& id : ids) {
+    const bool needless = place++ >= likely && HasEnoughOfItsSeries(id);
     try {
-      if (Allows(id) && !partial_) Place(id, scores.contains(id));
+      if (Allows(id) && !partial_ && !needless) Place(id, scores.contains(id));
     } catch (const Error& error) {
       // The loop reports it to the stages that need this film.
       if (error.kind() == ErrorKind::kStopped) throw;
@@ -82,6 +85,16 @@ TitleShelf::TitleShelf(const Catalogue& catalogue, const std::string& instructio
     throw unreadable.value_or(
         Error(ErrorKind::kBadInput, "there are no films to edit; analyse some first"));
   }
+}
+
+// In a large corpus, a few long series would otherwise have every archive opened.
+bool TitleShelf::HasEnoughOfItsSeries(const std::string& id) const {
+  if (allowed_.size() <= kMostFilmsSearchedWhole || partial_) return false;
+  return std::ranges::any_of(titles_, [&](const Title& title) {
+    if (title.films.size() < kShortlistFilms) return false;
+    const Names::Bearers* series = catalogue_.names().Find(NameWords(title.handle));
+    return series != nullptr && series->films.contains(id);
+  });
 }
 
 void TitleShelf::Place(const std::string& id, bool named) {

@@ -48,6 +48,7 @@ class TitleShelf {
     bool named = false;
   };
 
+  bool HasEnoughOfItsSeries(const std::string& id) const;
   void Place(const std::string& id, bool named);
 
   const Catalogue& catalogue_;

@@ -15,10 +15,6 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
-// A shortlist only suggests, so up to this many films are all searched before a stage is objected
-// to.
-constexpr size_t kMostFilmsSearchedWhole = 64;
-
 Grounding ObjectTo(std::string missing) {
   Grounding objection;
   objection.missing = std::move(missing);
@@ -86,6 +82,15 @@ Scope Orchestrator::OpenFor(const Strings& films, bool by_position) {
     return Open(brief_.films, /*chosen=*/true);
   }
   return OpenNamedAnd(allowed_.ids());
+}
+
+Scope Orchestrator::OpenForEvery(const Request& request) {
+  const Strings casting = allowed_.ids().size() > kMostFilmsSearchedWhole
+                              ? FilmsCasting(desk_.catalogue, allowed_, request)
+                              : Strings();
+  if (casting.empty()) return OpenNamedAnd(allowed_.ids());
+  desk_.history.Post(ScopeMessage(casting, "those that cast its characters"));
+  return OpenNamedAnd(casting);
 }
 
 Grounding Orchestrator::Ask(const Stage& stage, const Scope& scope) {
@@ -188,9 +193,15 @@ Grounding Orchestrator::LookInShortlist(const Stage& stage, std::span<const Pass
 Grounding Orchestrator::Check(const Stage& stage, std::span<const Passage> used) {
   const Request whole = Join(stage.parts);
   const bool by_position = whole.position.has_value();
-  const bool narrow = allowed_.many() && stage.films.empty() && !by_position && !whole.every;
-  Grounding grounding = narrow ? LookInShortlist(stage, used)
-                               : LookIn(OpenFor(stage.films, by_position), stage, used);
+  const bool anywhere = allowed_.many() && stage.films.empty() && !by_position;
+  Grounding grounding;
+  if (!anywhere) {
+    grounding = LookIn(OpenFor(stage.films, by_position), stage, used);
+  } else if (whole.every) {
+    grounding = LookIn(OpenForEvery(whole), stage, used);
+  } else {
+    grounding = LookInShortlist(stage, used);
+  }
   desk_.history.Post(grounding.missing.empty() ? EvidenceMessage(grounding.passages)
                                                : ObjectionMessage(grounding));
   return grounding;

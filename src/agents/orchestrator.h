@@ -38,6 +38,8 @@ class Orchestrator {
   Scope OpenNamedAnd(const std::vector<std::string>& others);
   // Where a stage may be, before any shortlist.
   Scope OpenFor(const std::vector<std::string>& films, bool by_position);
+  // For all that matches a request, which no shortlist may cut short.
+  Scope OpenForEvery(const Request& request);
 
   Grounding Ask(const Stage& stage, const Scope& scope);
   Grounding LookIn(Scope scope, const Stage& stage, std::span<const Passage> used);

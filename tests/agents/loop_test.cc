@@ -225,6 +225,28 @@ TEST_F(LoopTest, OfManyFilmsAFewAreSearchedUntilTheyFail) {
   EXPECT_THAT(thinker.scopes, testing::Each(testing::SizeIs(2)));
 }
 
+TEST_F(LoopTest, AnExactSearchComesBeforeARefusal) {
+  UseMany(90);
+  aids.search = [](const SearchQuery& query) {
+    std::vector<SearchHit> hits(1);
+    hits[0].film = query.exact ? "f77" : "f12";
+    return hits;
+  };
+  EXPECT_EQ(Run({"1-2 in f77"}), "1-2");
+  EXPECT_THAT(thinker.scopes, ElementsAre(Strings{"f12"}, Strings{"f77"}));
+}
+
+TEST_F(LoopTest, AllOfACharacterIsSoughtOnlyWhereTheyAreCast) {
+  UseMany(90);
+  thinker.brief.stages = {StageSaying("1-2")};
+  thinker.brief.stages[0].parts[0].every = true;
+  Run();
+  EXPECT_EQ(thinker.scopes.back().size(), 90);
+  thinker.brief.stages[0].parts[0].terms = {{{"ann"}, "Ann", Term::Kind::kCharacter}};
+  Run();
+  EXPECT_THAT(thinker.scopes.back(), ElementsAre("f05"));
+}
+
 TEST_F(LoopTest, EpisodesPlayInOrderAndOtherFilmsAsNamed) {
   UseMany(6);
   corpus->episodes = {{"f01", {2, 1}}, {"f02", {1, 10}}, {"f03", {1, 2}}};

@@ -3,12 +3,15 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/error.h"
+#include "compute/arithmetic/centres.h"
 #include "compute/nearest.h"
 #include "compute/vectors.h"
 #include "random_data.h"
+#include "support/thread_team.h"
 
 namespace cineloom {
 namespace {
@@ -34,6 +37,22 @@ TEST(KMeansTest, WeighsPointsAndKeepsTheCentreOfAnEmptyCluster) {
     EXPECT_THAT(clusters.members, ElementsAre(1, 1));
     EXPECT_THAT(clusters.centres, Pointwise(FloatNear(1e-6F), Floats{-1, 0, 0.6F, 0.8F}));
   }
+}
+
+TEST(KMeansTest, ATeamFindsTheCentresThatOneMemberWould) {
+  const Floats points = RandomDirections(300, 1);
+  const Floats weights = RandomFloats(300, 2, 0.1F, 9);
+  const Floats alone = KMeans(points, weights, RandomDirections(6, 3), kDimensions).centres;
+  const std::array<size_t, 4> ends{0, 7, 7, 300};
+  RunAsTeam(3, [&](const Team& team) {
+    const size_t first = ends[team.rank];
+    const size_t count = ends[team.rank + 1] - first;
+    const Clusters shared =
+        KMeans(std::span(points).subspan(first * kDimensions, count * kDimensions),
+               std::span(weights).subspan(first, count), RandomDirections(6, 3), kDimensions, team,
+               kMaxKMeansRounds);
+    EXPECT_EQ(shared.centres, alone);
+  });
 }
 
 TEST(KMeansTest, EndsWithEachCentreAtTheMeanOfThePointsNearestToIt) {
