@@ -16,6 +16,7 @@ from bench.render import bench_render
 from bench.search import bench_search
 from bench.senses import bench_animals, bench_burnt_in, bench_people, bench_speech
 from bench.trials import Trials
+from bench.upkeep import bench_estimate, bench_rerun, bench_size
 
 FOOTAGE = Path(__file__).resolve().parents[2] / "shared/footage"
 PARTS = (
@@ -31,6 +32,9 @@ PARTS = (
     "corpus-index",
     "opencine",
     "render",
+    "rerun",
+    "size",
+    "estimate",
 )
 
 
@@ -82,6 +86,9 @@ def main() -> int:
         "kills": [bench_kills],
         "opencine": [partial(bench_opencine, FOOTAGE.parent)],
         "render": [partial(bench_render, film, rounds=options.rounds) for film in options.films],
+        "rerun": [partial(bench_rerun, rounds=options.rounds)],
+        "size": [partial(bench_size, FOOTAGE)],
+        "estimate": [partial(bench_estimate, FOOTAGE)],
         "search": [partial(bench_search, rounds=options.rounds)],
     }
     print(f"{len(os.sched_getaffinity(0))} cores; medians of {options.rounds} rounds", flush=True)

@@ -1,14 +1,18 @@
 #include "archive/archive.h"
 
+#include <H5FDsec2.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <fstream>
 #include <highfive/highfive.hpp>
 #include <mutex>
 #include <vector>
 
 #include "archive/layout.h"
+#include "archive/seal.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "schema/memory.pb.h"
@@ -28,6 +32,7 @@ constexpr size_t kJpegBytesPerChunk = 1 << 16;
 
 struct FileAccess {
   static void apply(hid_t properties) {
+    H5Pset_fapl_sec2(properties);  // The seal is read through its descriptor.
     // Locks fail on some cluster file systems, and a published archive never changes.
     H5Pset_file_locking(properties, false, true);
     // The oldest layout whose metadata has checksums, and none that HDF5 1.10 cannot open.
@@ -88,6 +93,12 @@ std::string ReadBytes(const h5::DataSet& column, size_t offset, size_t count) {
   return bytes;
 }
 
+[[noreturn]] void FailAsDamaged(const fs::path& path, const std::string& message) {
+  // Where the mark cannot be written, no job has left a stamp or could mend the archive.
+  if (path.extension() == kArchiveExtension) std::ofstream(DamageMarkOf(path)).close();
+  throw Error(ErrorKind::kBadInput, message);
+}
+
 // Runs `read`, and reports whatever HDF5 throws as damage to the archive.
 template <typename Read>
 auto Guarded(const fs::path& path, const Read& read) {
@@ -97,14 +108,13 @@ auto Guarded(const fs::path& path, const Read& read) {
   } catch (const Error&) {
     throw;
   } catch (const std::exception& error) {
-    throw Error(ErrorKind::kBadInput,
-                fmt::format("cannot read {}: it is damaged ({}); analyse its film again",
-                            Printable(path), Printable(error.what())));
+    FailAsDamaged(path, fmt::format("cannot read {}: it is damaged ({}); analyse its film again",
+                                    Printable(path), Printable(error.what())));
   }
 }
 
 [[noreturn]] void FailAsForeign(const fs::path& path) {
-  throw Error(ErrorKind::kBadInput, Printable(path) + " is not a Cineloom archive");
+  FailAsDamaged(path, Printable(path) + " is not a Cineloom archive");
 }
 
 [[noreturn]] void FailToWrite(const fs::path& path, std::string_view cause) {
@@ -115,6 +125,10 @@ auto Guarded(const fs::path& path, const Read& read) {
 
 fs::path ArchivePath(const fs::path& folder, std::string_view film_id) {
   return folder / fmt::format("{}{}", film_id, kArchiveExtension);
+}
+
+fs::path DamageMarkOf(const fs::path& archive) {
+  return archive.parent_path() / ".cineloom" / ("damaged-" + archive.stem().native());
 }
 
 void WriteArchive(const fs::path& path, const Memory& memory,
@@ -132,9 +146,13 @@ void WriteArchive(const fs::path& path, const Memory& memory,
   } catch (const h5::Exception& error) {
     FailToWrite(path, errno != 0 ? SystemErrorText(errno) : error.what());
   }
+  if (const int code = AppendSeal(pending.path()); code != 0)
+    FailToWrite(path, SystemErrorText(code));
   // A write that fails while an object closes throws nothing, so only reading back proves the file.
   try {
-    ArchiveReader(pending.path()).Verify();
+    const ArchiveReader written(pending.path());
+    if (!written.HasSeal()) FailToWrite(path, "it is cut short");
+    written.Verify();
   } catch (const Error&) {
     FailToWrite(path, "it does not read back; is the disk full?");
   }
@@ -145,22 +163,46 @@ struct ArchiveReader::State {
   fs::path path;
   h5::File file;
   int format_version = 0;
+  // HDF5's own, since a job may give the path to another file while this one is open.
+  int descriptor = -1;
+  // Where HDF5's own part ends.
+  int64_t end = 0;
+  std::atomic<bool> seal_checked = false;
 };
 
-ArchiveReader::ArchiveReader(const fs::path& path) {
+ArchiveReader::ArchiveReader(const fs::path& path, Check check) {
   if (InputFile(path).Read(0, 4) != "\x89HDF") FailAsForeign(path);
   Guarded(path, [&] {
     state_ = std::make_unique<State>(path, OpenFile(path, h5::File::ReadOnly));
     const h5::File& file = state_->file;
-    if (!file.hasAttribute("format") ||
-        file.getAttribute("format").read<std::string>() != kFormat) {
-      FailAsForeign(path);
-    }
+    if (!file.hasAttribute("format") || !file.hasAttribute("format_version")) FailAsForeign(path);
     state_->format_version = file.getAttribute("format_version").read<int>();
+    void* handle = nullptr;
+    haddr_t end = 0;
+    if (H5Fget_vfd_handle(file.getId(), H5P_DEFAULT, &handle) < 0 ||
+        H5Fget_eoa(file.getId(), &end) < 0) {
+      throw std::runtime_error("its length is unknown");
+    }
+    state_->descriptor = *static_cast<int*>(handle);
+    state_->end = static_cast<int64_t>(end);
+    // Before any text is read: HDF5 takes the heap that holds it on trust.
+    if (check == Check::kFirst && format_version() <= kArchiveFormatVersion) CheckSeal();
+    if (file.getAttribute("format").read<std::string>() != kFormat) FailAsForeign(path);
   });
   if (format_version() > kArchiveFormatVersion) {
     throw NewerFormatError(Printable(path), format_version(), kArchiveFormatVersion);
   }
+}
+
+bool ArchiveReader::HasSeal() const { return SizeOfOpenFile(state_->descriptor) != state_->end; }
+
+void ArchiveReader::CheckSeal() const {
+  if (state_->seal_checked || !HasSeal()) return;
+  Guarded(state_->path, [&] {
+    if (!HasSealAt(state_->descriptor, state_->end))
+      throw std::runtime_error("its checksum is wrong");
+  });
+  state_->seal_checked = true;
 }
 
 ArchiveReader::~ArchiveReader() = default;
@@ -181,7 +223,10 @@ Memory ArchiveReader::ReadOnly(Fields fields) const { return Read(fields, true);
 
 Memory ArchiveReader::ReadAllBut(Fields fields) const { return Read(fields, false); }
 
-Memory ArchiveReader::ReadAll() const { return ReadAllBut({}); }
+Memory ArchiveReader::ReadAll() const {
+  CheckSeal();
+  return ReadAllBut({});
+}
 
 Observed ArchiveReader::ReadObserved(Fields fields) const {
   return Guarded(state_->path, [&] {
@@ -203,8 +248,8 @@ std::string ArchiveReader::ReadJpeg(int key_frame) const {
   });
 }
 
-void ArchiveReader::Verify() const {
-  ReadAll();
+Memory ArchiveReader::Verify() const {
+  Memory memory = ReadAll();
   Guarded(state_->path, [&] {
     const auto offsets =
         state_->file.getDataSet("key_frames/jpeg_offsets").read<std::vector<size_t>>();
@@ -214,6 +259,7 @@ void ArchiveReader::Verify() const {
       ReadBytes(jpeg, at, std::min(kJpegBytesPerChunk, size - at));
     }
   });
+  return memory;
 }
 
 }  // namespace cineloom

@@ -22,6 +22,10 @@ inline constexpr std::string_view kArchiveExtension = ".h5";
 
 std::filesystem::path ArchivePath(const std::filesystem::path& folder, std::string_view film_id);
 
+// A reader that finds the archive damaged leaves this file, so that the next analysis does not take
+// the archive on trust.
+std::filesystem::path DamageMarkOf(const std::filesystem::path& archive);
+
 // Replaces `path` in one step. `jpeg_of` gives the picture of each of the memory's key frames, in
 // order, so that they are never all held at once.
 void WriteArchive(const std::filesystem::path& path, const Memory& memory,
@@ -32,10 +36,16 @@ class ArchiveReader {
  public:
   using Fields = std::initializer_list<int>;
 
-  explicit ArchiveReader(const std::filesystem::path& path);
+  // When the seal is checked. ReadAll always checks it, since what it gives may be written again.
+  enum class Check { kLater, kFirst };
+
+  explicit ArchiveReader(const std::filesystem::path& path, Check check = Check::kLater);
   ~ArchiveReader();
 
   int format_version() const;
+
+  // False for an older release's archive, and for one that another program has changed.
+  bool HasSeal() const;
 
   // `fields` are field numbers of Memory.
   Memory ReadOnly(Fields fields) const;
@@ -46,13 +56,14 @@ class ArchiveReader {
 
   std::string ReadJpeg(int key_frame) const;
 
-  // Reads everything, pictures too, and so checks every checksum.
-  void Verify() const;
+  // Reads everything, pictures too, and so checks every checksum. Gives what ReadAll does.
+  Memory Verify() const;
 
  private:
   struct State;
 
   Memory Read(Fields fields, bool wanted) const;
+  void CheckSeal() const;
 
   std::unique_ptr<State> state_;
 };

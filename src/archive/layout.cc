@@ -14,6 +14,7 @@ namespace {
 namespace h5 = HighFive;
 
 constexpr size_t kRowsPerChunk = 1 << 14;
+constexpr size_t kLeastRowsToPack = 1 << 12;
 
 // With times in it, the same memory would not give the same file.
 struct NoTimes {
@@ -139,6 +140,10 @@ h5::DataSet CreateColumn(h5::Group& group, const char* name, const h5::DataType&
   h5::DataSetCreateProps properties;
   properties.add(NoTimes{});
   properties.add(h5::Chunking({chunk}));
+  if (count >= kLeastRowsToPack) {
+    properties.add(h5::Shuffle());
+    properties.add(h5::Deflate(1));
+  }
   properties.add(Checksum{});
   return group.createDataSet(name, h5::DataSpace({count}, {h5::DataSpace::UNLIMITED}), type,
                              properties);

@@ -32,7 +32,7 @@ void WriteFields(const google::protobuf::Message& message, HighFive::Group& grou
 void ReadFields(const HighFive::Group& group, const std::function<bool(int)>& wanted,
                 google::protobuf::Message& message);
 
-// A checksummed dataset of `count` numbers, which can grow.
+// A checksummed dataset of `count` numbers, which can grow. A long one is compressed.
 HighFive::DataSet CreateColumn(HighFive::Group& group, const char* name,
                                const HighFive::DataType& type, size_t count, size_t chunk);
 

@@ -10,6 +10,7 @@
 
 #include "base/exit_code.h"
 #include "cli/editor_options.h"
+#include "cli/films_option.h"
 #include "cli/reasoner_options.h"
 #include "cli/study_options.h"
 #include "cli/toolkit_options.h"
@@ -64,6 +65,7 @@ JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   JobSpec spec;
   spec.films = job.films;
   spec.subtitles = job.subtitles;
+  spec.film_folders = ReadFilmFolders(line);
   spec.archives = job.archives;
   spec.instructions = job.instructions;
   spec.edits = job.out;
@@ -113,6 +115,7 @@ Command BatchCommand(Command command, std::function<Job(const CommandLine&)> rea
        {"retry-failed", "", "try again what was set aside for crashing or hanging"},
        {"unit-timeout", "SECONDS", "a unit hangs if it shows no life for so long (default: 1800)"},
        {"device", "NAME", "auto or cpu"}});
+  command.options.push_back(FilmsOption());
   std::ranges::copy(ReasonerOptions(), std::back_inserter(command.options));
   command.run = [read_job = std::move(read_job)](const CommandLine& line,
                                                  const std::vector<std::string>& arguments) {

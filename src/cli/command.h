@@ -31,5 +31,6 @@ Command CastCommand();
 Command ExportCommand();
 Command NameCommand();
 Command ModelsCommand();
+Command VerifyCommand();
 
 }  // namespace cineloom

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
@@ -57,8 +58,11 @@ CommandLine::CommandLine(const std::vector<Option>& options,
       } else if (value.starts_with("--") &&
                  description.find_nothrow(value.substr(2), false) != nullptr) {
         FailUsage(fmt::format("--{} needs a value before {}", found.string_key, value));
-      } else if (!values_.emplace(found.string_key, value).second) {
+      } else if (Has(found.string_key) &&
+                 !std::ranges::find(options, found.string_key, &Option::name)->repeatable) {
         FailUsage(fmt::format("--{} is given twice", found.string_key));
+      } else {
+        values_.emplace(found.string_key, value);
       }
     }
   } catch (const po::error& error) {
@@ -80,14 +84,20 @@ std::optional<std::string> CommandLine::Text(const std::string& option) const {
   return found == values_.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::vector<std::string> CommandLine::All(const std::string& option) const {
+  std::vector<std::string> values;
+  for (auto [at, end] = values_.equal_range(option); at != end; ++at) values.push_back(at->second);
+  return values;
+}
+
 std::string CommandLine::Required(const std::string& option) const {
   if (!Has(option)) FailUsage(fmt::format("--{} is missing; see --help", option));
-  return values_.at(option);
+  return values_.find(option)->second;
 }
 
 std::optional<int> CommandLine::Count(const std::string& option, int most) const {
   if (!Has(option)) return std::nullopt;
-  const std::string& text = values_.at(option);
+  const std::string& text = values_.find(option)->second;
   int count = 0;
   const char* end = text.data() + text.size();
   if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > most) {

@@ -14,6 +14,7 @@ struct Option {
   std::string value_name;
   // Empty hides it from the help.
   std::string help;
+  bool repeatable = false;
 };
 
 // The words after a command's name. Every fault in them throws Error(kUsage).
@@ -28,12 +29,14 @@ class CommandLine {
 
   bool Has(const std::string& option) const { return values_.contains(option); }
   std::optional<std::string> Text(const std::string& option) const;
+  // Every value of a repeatable option, in order.
+  std::vector<std::string> All(const std::string& option) const;
   std::string Required(const std::string& option) const;
   std::optional<int> Count(const std::string& option, int most) const;
 
  private:
   std::vector<std::string> operands_;
-  std::map<std::string, std::string> values_;
+  std::multimap<std::string, std::string> values_;
 };
 
 // A line or two for each option.

@@ -29,7 +29,7 @@ int Dispatch(const std::vector<std::string>& arguments) {
   std::vector<Command> commands{AnalyzeCommand(), CompileCommand(), RunCommand(),   StatusCommand(),
                                 InspectCommand(), NameCommand(),    CastCommand(),  ModelsCommand(),
                                 ExportCommand(),  SearchCommand(),  ScoreCommand(), ReviseCommand(),
-                                HistoryCommand(), ReportCommand()};
+                                HistoryCommand(), ReportCommand(), VerifyCommand()};
   if (arguments.empty()) {
     std::cerr << Overview(commands);
     return kExitBadUsage;

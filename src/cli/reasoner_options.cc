@@ -33,7 +33,7 @@ std::vector<Option> ReasonerOptions() {
       {"config", "FILE", "more language models, their prices and limits, and prompts"},
       {"no-pictures", "", "send the model no frame of any film"},
       {"budget", "USD", "the most that the output folder may ever spend"},
-      {"estimate", "", "run the stages that cost nothing, and print what the others would cost"},
+      {"estimate", "", "project the node-hours and disk from a sample, and what a model would cost"},
       {"replay", "", "answer from the kept replies, and ask no server"}};
 }
 

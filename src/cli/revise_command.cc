@@ -5,6 +5,7 @@
 #include "base/exit_code.h"
 #include "cli/command.h"
 #include "cli/editor_options.h"
+#include "cli/films_option.h"
 #include "cli/reasoner_options.h"
 #include "cli/toolkit_options.h"
 #include "cluster/placement.h"
@@ -34,6 +35,7 @@ int Revise(const CommandLine& line, const std::vector<std::string>& /*arguments*
   if (std::ranges::count(ways, true) != 1)
     FailUsage("give one of a follow-up (or the editor's flags), --patch FILE and --restore N");
   spec.archives = line.Text("archives").value_or("");
+  spec.film_folders = ReadFilmFolders(line);
   spec.instructions.emplace_back();
   spec.stages.emplace(kPlanStage);
   if (!line.Has("plan-only")) spec.stages.emplace(kRenderStage);
@@ -50,6 +52,7 @@ Command ReviseCommand() {
       {"patch", "FILE", "a JSON Patch for timeline.json"},
       {"restore", "N", "make a new version that equals version N; the first is 1"},
       {"archives", "FOLDER", "where the edit's archives are, if they have moved"},
+      FilmsOption(),
       {"plan-only", "", "change the timeline, and render nothing"}};
   for (const std::vector<Option>& more :
        {EditorOptions(), PlanningToolkitOptions(), ReasonerOptions()}) {

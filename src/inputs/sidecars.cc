@@ -2,11 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <optional>
+#include <set>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
+#include "inputs/file_state.h"
 #include "text/scan.h"
 #include "text/strings.h"
 #include "text/text_file.h"
@@ -50,18 +55,80 @@ std::optional<std::string_view> TextAfter(std::string_view stem, std::string_vie
   return rest;
 }
 
+bool IsFilmName(std::string_view name) {
+  return std::ranges::count(kFilmExtensions, ExtensionOf(name)) > 0;
+}
+
+bool IsSubtitleFolderName(std::string_view lower) {
+  return lower == "subs" || lower == "sub" || lower == "subtitles" || lower == "字幕";
+}
+
+// A folder's names, arranged so that each of thousands of films looks only at its own.
+class Listing {
+ public:
+  explicit Listing(const fs::path& folder) : names_(ListNames(folder)) {
+    for (const std::string& name : names_) {
+      std::string lower = AsciiLower(name);
+      if (lower == "cast.json" || IsSubtitleFolderName(lower)) shared_.push_back(name);
+      if (IsFilmName(name) && !StemOf(lower).ends_with("sample") && film_stems_.size() < 2)
+        film_stems_.emplace(StemOf(name));
+      by_lower_.emplace(std::move(lower), name);
+    }
+  }
+
+  // The folder is read again only when it has changed.
+  static std::shared_ptr<const Listing> Of(const fs::path& folder) {
+    constexpr size_t kMostKept = 256;
+    static std::mutex mutex;
+    static std::map<fs::path, std::pair<std::string, std::shared_ptr<const Listing>>> kept;
+    const FileState state = StateOfFile(folder.empty() ? "." : folder);
+    if (!state.settled) return std::make_shared<const Listing>(folder);
+    const std::scoped_lock lock(mutex);
+    if (kept.size() >= kMostKept) kept.clear();
+    auto& [key, listing] = kept[folder];
+    if (key != state.key) listing = std::make_shared<const Listing>(folder);
+    key = state.key;
+    return listing;
+  }
+
+  const std::vector<std::string>& names() const { return names_; }
+
+  // Those that start with `stem` in whatever case, and those that all films share. Sorted.
+  std::vector<std::string> NamesFor(std::string_view stem) const {
+    std::set<std::string> names(shared_.begin(), shared_.end());
+    const std::string start = AsciiLower(stem);
+    for (auto at = by_lower_.lower_bound(start);
+         at != by_lower_.end() && at->first.starts_with(start); ++at) {
+      names.insert(at->second);
+    }
+    return {names.begin(), names.end()};
+  }
+
+  bool HasNoFilmBut(const std::string& stem) const {
+    return film_stems_.size() == film_stems_.count(stem);
+  }
+
+ private:
+  std::vector<std::string> names_;
+  std::multimap<std::string, std::string> by_lower_;
+  std::vector<std::string> shared_;
+  // Two are enough to know that no film is alone.
+  std::set<std::string> film_stems_;
+};
+
 // Decides which of a folder's names belong to one film.
 class Owner {
  public:
-  Owner(const fs::path& film, const std::vector<std::string>& names)
-      : name_(film.filename()), stem_(film.stem()) {
-    for (const std::string& name : names) {
-      if (name == name_ || std::ranges::count(kFilmExtensions, ExtensionOf(name)) == 0) continue;
+  Owner(const fs::path& film, const Listing& listing)
+      : name_(film.filename()), stem_(film.stem()), alone_(listing.HasNoFilmBut(stem_)) {
+    for (const std::string& name : listing.NamesFor(stem_)) {
+      if (name == name_ || !IsFilmName(name)) continue;
       const std::string_view stem = StemOf(name);
-      alone_ &= stem == stem_ || AsciiLower(stem).ends_with("sample");
       if (stem != stem_ && TextAfter(stem_, stem)) rivals_.emplace_back(stem);
     }
   }
+
+  const std::string& stem() const { return stem_; }
 
   // No other film is in the folder.
   bool alone() const { return alone_; }
@@ -81,7 +148,7 @@ class Owner {
   std::string name_;
   std::string stem_;
   std::vector<std::string> rivals_;
-  bool alone_ = true;
+  bool alone_;
 };
 
 // Adds the subtitles in `folder` / `inner`. With `bare`, a name of tags alone will do, as in
@@ -104,7 +171,9 @@ void AddSubtitles(const fs::path& folder, const fs::path& inner,
 
 void AddSubtitleFolder(const fs::path& folder, const fs::path& subs, const Owner& owner,
                        Sidecars& sidecars) {
-  const std::vector<std::string> names = ListNames(folder / subs);
+  const auto listing = Listing::Of(folder / subs);
+  const std::vector<std::string> names =
+      owner.alone() ? listing->names() : listing->NamesFor(owner.stem());
   AddSubtitles(folder, subs, names, owner, /*bare=*/owner.alone(), sidecars);
   for (const std::string& name : names) {
     if (owner.Claim(name) != "") continue;
@@ -126,13 +195,14 @@ std::string ContentKey(const fs::path& path) {
 
 Sidecars FindSidecars(const fs::path& film, const std::vector<fs::path>& more_folders) {
   const fs::path folder = film.parent_path();
-  const std::vector<std::string> names = ListNames(folder);
-  const Owner owner(film, names);
+  const auto listing = Listing::Of(folder);
+  const Owner owner(film, *listing);
+  const std::vector<std::string> names = listing->NamesFor(owner.stem());
   Sidecars sidecars;
   AddSubtitles(folder, {}, names, owner, /*bare=*/false, sidecars);
   for (const std::string& name : names) {
     const std::string lower = AsciiLower(name);
-    if (lower == "subs" || lower == "sub" || lower == "subtitles" || lower == "字幕") {
+    if (IsSubtitleFolderName(lower)) {
       AddSubtitleFolder(folder, name, owner, sidecars);
     } else if (lower == "cast.json" ? sidecars.cast.empty()
                                     : AsciiLower(owner.Claim(name).value_or("")) == ".cast.json") {
@@ -140,8 +210,9 @@ Sidecars FindSidecars(const fs::path& film, const std::vector<fs::path>& more_fo
     }
   }
   for (const fs::path& other : more_folders) {
-    if (std::error_code ignored; !fs::equivalent(other, folder, ignored))
-      AddSubtitles(other, {}, ListNames(other), owner, /*bare=*/false, sidecars);
+    if (std::error_code ignored; fs::equivalent(other, folder, ignored)) continue;
+    AddSubtitles(other, {}, Listing::Of(other)->NamesFor(owner.stem()), owner, /*bare=*/false,
+                 sidecars);
   }
   std::ranges::stable_sort(sidecars.subtitles, {}, &SubtitleSidecar::name);
   return sidecars;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 
@@ -7,9 +8,11 @@ namespace cineloom {
 
 // What a film's container says of it. Only a probe finds what is so.
 struct FilmHeader {
-  // Both 0 when unknown.
+  bool has_picture = false;
+  // Each 0 when unknown.
   double seconds = 0;
   double rate = 0;
+  int64_t pixels = 0;
   // Of the first picture, such as "01:00:00:00"; empty if it has none.
   std::string timecode;
 };

@@ -26,6 +26,37 @@ using Costs = std::map<std::string, Cost>;
 // Adds each item's cost to `total`, under its name with `prefix` before it.
 void AddCosts(const Costs& more, const std::string& prefix, Costs& total);
 
+// Assumed of an edit that is not planned yet, and whose instruction asks for no length.
+inline constexpr double kUsualEditSeconds = 30;
+
+struct ProjectedWork {
+  // Films or edits: still to do, and finished.
+  int items = 0;
+  int done = 0;
+  // Of film or video.
+  double seconds = 0;
+  double core_seconds = 0;
+  double bytes = 0;
+  // What that rests on: so many seconds of so many films.
+  double timed_seconds = 0;
+  int samples = 0;
+};
+
+// The time and disk that a job still needs.
+struct Projection {
+  ProjectedWork films;
+  ProjectedWork edits;
+  int edits_of_unknown_length = 0;
+  // The most that one film needs until its archive is written.
+  double scratch_bytes = 0;
+  int cores_a_node = 1;
+};
+
+// "12.3 MB", in powers of 1000.
+std::string FormatBytes(double bytes);
+
+std::string FormatProjection(const Projection& projection);
+
 struct CostReport {
   // Over the output folder's whole life.
   Costs spent;
@@ -33,6 +64,7 @@ struct CostReport {
   std::optional<double> budget_usd;
   // What is still to spend; only with --estimate.
   std::optional<Costs> estimate;
+  std::optional<Projection> projection;
 };
 
 // For people. Empty for a job that neither spent nor estimated.

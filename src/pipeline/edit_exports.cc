@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "archive/archive.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "inputs/timecode.h"
 #include "media/film_header.h"
+#include "pipeline/film_stamps.h"
 #include "render/schedule.h"
+#include "text/escape.h"
 #include "text/utf8.h"
 #include "timeline/edl.h"
 #include "timeline/fcpxml.h"
@@ -52,12 +55,13 @@ ConformSource ConformFilm(const std::string& id, const Memory& memory) {
   return source;
 }
 
-Sources ReadFilmFacts(const Timeline& timeline, const fs::path& archives) {
+Sources ReadFilmFacts(const Timeline& timeline, const fs::path& archives,
+                      const FilmFolders& films) {
   Sources sources;
   for (const Clip& clip : timeline.clips) {
     if (sources.contains(clip.film)) continue;
     const fs::path archive = ArchivePath(archives, clip.film);
-    const Memory& memory = sources[clip.film] =
+    Memory& memory = sources[clip.film] =
         ArchiveReader(archive).ReadOnly({Memory::kFilmFieldNumber, Memory::kMediaFieldNumber});
     if (memory.film().fingerprint() != timeline.fingerprints.at(clip.film)) {
       throw Error(ErrorKind::kBadInput,
@@ -69,6 +73,7 @@ Sources ReadFilmFacts(const Timeline& timeline, const fs::path& archives) {
       throw Error(ErrorKind::kBadInput,
                   Printable(archive) + " is damaged: it has no frame rate; analyse the film again");
     }
+    memory.mutable_film()->set_path(LocateFilm(memory.film(), archive, films).path);
   }
   return sources;
 }
@@ -103,9 +108,10 @@ Conform ConformEdit(std::string name, const Timeline& timeline, const Sources& s
 
 }  // namespace
 
-void WriteExports(const EditFolder& folder, const Timeline& timeline, const fs::path& archives) {
+void WriteExports(const EditFolder& folder, const Timeline& timeline, const fs::path& archives,
+                  const FilmFolders& films) {
   const Conform conform =
-      ConformEdit(folder.path().filename(), timeline, ReadFilmFacts(timeline, archives));
+      ConformEdit(folder.path().filename(), timeline, ReadFilmFacts(timeline, archives, films));
   folder.RemoveExports();
   for (int part = 1; const std::string& list : FormatEdls(conform))
     PublishFile(folder.edl(part++), list);
@@ -113,14 +119,23 @@ void WriteExports(const EditFolder& folder, const Timeline& timeline, const fs::
   PublishFile(folder.otio(), FormatOtio(conform));
 }
 
-bool HasCurrentExports(const EditFolder& folder, const Timeline& timeline,
-                       const fs::path& archives) {
+bool HasCurrentExports(const EditFolder& folder, const Timeline& timeline, const fs::path& archives,
+                       const FilmFolders& films) {
   std::error_code missing;
   const fs::file_time_type written = fs::last_write_time(folder.otio(), missing);
-  return !missing && FileExists(folder.edl(1)) && FileExists(folder.fcpxml()) &&
-         std::ranges::all_of(timeline.fingerprints, [&](const auto& film) {
-           return fs::last_write_time(ArchivePath(archives, film.first), missing) <= written;
-         });
+  if (missing || !FileExists(folder.edl(1)) || !FileExists(folder.fcpxml())) return false;
+  const std::string otio = ReadFile(folder.otio());
+  std::set<std::string> shown;
+  for (const Clip& clip : timeline.clips) shown.insert(clip.film);
+  return std::ranges::all_of(shown, [&](const std::string& id) {
+    const fs::path archive = ArchivePath(archives, id);
+    if (!FileExists(archive)) return true;
+    const FilmPlace place = LocateFilm(FilmOfArchive(archive, ReadStamp(archive)), archive, films);
+    // A job that cannot find the film must not undo what one with --films wrote.
+    if (!place.Found()) return true;
+    return fs::last_write_time(archive, missing) <= written &&
+           otio.find(FileUri(place.path) + '"') != std::string::npos;
+  });
 }
 
 }  // namespace cineloom

@@ -31,6 +31,7 @@ EditUnit EditPhase::UnitFor(int index) const {
   unit.set_will_render(spec_.stages.contains(kRenderStage));
   unit.mutable_editor()->insert(spec_.editor.begin(), spec_.editor.end());
   unit.set_preview(spec_.preview);
+  for (const fs::path& folder : spec_.film_folders) unit.add_film_folders(folder.native());
   *unit.mutable_method() = spec_.method;
   *unit.mutable_toolkit() = spec_.toolkit;
   return unit;

@@ -24,6 +24,10 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void Fail(const std::string& cause) { throw Error(ErrorKind::kBadInput, cause); }
 
+FilmFolders FilmFoldersOf(const EditUnit& unit) {
+  return {unit.film_folders().begin(), unit.film_folders().end()};
+}
+
 Outcome Describe(const EditVersion& version, bool kept, bool rendered) {
   Outcome outcome;
   Edited& edited = *outcome.mutable_edited();
@@ -109,8 +113,8 @@ bool NeedsPlan(const EditFolder& folder, const std::optional<EditVersion>& last,
 std::optional<std::string> KeepExports(const EditUnit& unit, const Timeline& timeline) {
   const EditFolder folder(unit.folder());
   try {
-    if (!HasCurrentExports(folder, timeline, unit.archives()))
-      WriteExports(folder, timeline, unit.archives());
+    if (!HasCurrentExports(folder, timeline, unit.archives(), FilmFoldersOf(unit)))
+      WriteExports(folder, timeline, unit.archives(), FilmFoldersOf(unit));
     return std::nullopt;
   } catch (const Error& error) {
     return CleanText(fmt::format("its exports were not written: {}", error.what()));
@@ -140,7 +144,8 @@ Outcome BringUpToDate(const EditUnit& unit, const EditVersion& version, const Ed
   Outcome outcome = Describe(version, kept, has_video);
   if (!kept) {
     folder.RemoveVideo();
-    if (!version.plan.refusal) WriteExports(folder, version.plan.timeline, unit.archives());
+    if (!version.plan.refusal)
+      WriteExports(folder, version.plan.timeline, unit.archives(), FilmFoldersOf(unit));
     folder.WriteResult(version, /*rendered=*/false);
   } else if (!version.plan.refusal) {
     if (const std::optional<std::string> warning = KeepExports(unit, version.plan.timeline))
@@ -210,9 +215,11 @@ Outcome EditUnits::RunRender(const EditUnit& unit, const Checkpoint& checkpoint)
     const EditFolder folder(unit.folder());
     const std::optional<EditVersion> version = folder.LastVersion();
     if (!version) Fail(Printable(folder.path()) + " has lost its history; run the command again");
-    WriteExports(folder, version->plan.timeline, unit.archives());
-    return Describe(RenderEdit(folder, *version, unit.archives(), unit.preview(), checkpoint),
-                    /*kept=*/false, /*rendered=*/true);
+    const FilmFolders films = FilmFoldersOf(unit);
+    WriteExports(folder, version->plan.timeline, unit.archives(), films);
+    return Describe(
+        RenderEdit(folder, *version, unit.archives(), films, unit.preview(), checkpoint),
+        /*kept=*/false, /*rendered=*/true);
   });
 }
 

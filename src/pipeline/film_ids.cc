@@ -10,10 +10,10 @@
 #include "archive/archive.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/hash.h"
 #include "inputs/ids.h"
 #include "memory/archive_corpus.h"
-#include "schema/memory.pb.h"
+#include "pipeline/film_stamps.h"
+#include "pipeline/film_units.h"
 #include "text/utf8.h"
 
 namespace cineloom {
@@ -40,15 +40,30 @@ class IdBook {
     if (!IsFolder(archives)) return;
     std::set<std::string> job_paths;
     for (const FoundFilm& film : films) job_paths.insert(film.entry.path());
+    const auto note = [&](const std::string& id, const Film& film) {
+      holders_[NameKey(id)] = {film.path(), film.fingerprint()};
+      by_path_.emplace(film.path(), id);
+      if (!job_paths.contains(film.path())) unclaimed_.emplace(film.fingerprint(), id);
+    };
+    std::set<std::string> without_archive = StampedIds(archives);
     for (const std::string& id : ArchiveCorpus(archives).FilmIds()) {
+      const fs::path archive = ArchivePath(archives, id);
+      without_archive.erase(id);
       try {
-        const Film film =
-            ArchiveReader(ArchivePath(archives, id)).ReadOnly({Memory::kFilmFieldNumber}).film();
-        holders_[NameKey(id)] = {film.path(), film.fingerprint()};
-        by_path_.emplace(film.path(), id);
-        if (!job_paths.contains(film.path())) unclaimed_.emplace(film.fingerprint(), id);
+        note(id, FilmOfArchive(archive, ReadStamp(archive)));
       } catch (const Error&) {
         continue;  // The probe of the film that takes this name deals with the file.
+      }
+    }
+    // Corrections and replies go by the id, so it outlasts an archive that is being made again.
+    for (const std::string& id : without_archive) {
+      const fs::path archive = ArchivePath(archives, id);
+      const Film film = ReadStamp(archive).head().film();
+      if (film.path().empty() || holders_.contains(NameKey(id))) continue;
+      if (FileExists(SetAsidePath(archive))) {
+        note(id, film);
+      } else {
+        by_path_.emplace(film.path(), id);  // It was deleted, so another film may ask for the id.
       }
     }
   }
@@ -108,7 +123,7 @@ class IdBook {
 
   static std::string Fingerprint(const FilmEntry& film) {
     try {
-      return FingerprintFile(film.path());
+      return RecogniseFilm(film.path()).fingerprint;
     } catch (const Error&) {
       return {};  // Its probe reports the cause.
     }

@@ -24,6 +24,8 @@ fs::path Resolved(const fs::path& path) {
 
 class FilmSearch {
  public:
+  explicit FilmSearch(std::function<bool(const fs::path&)> known) : known_(std::move(known)) {}
+
   void AddGiven(const fs::path& path) {
     const std::string extension = AsciiLower(path.extension().native());
     if (IsFolder(path)) {
@@ -57,7 +59,8 @@ class FilmSearch {
     for (std::vector<fs::path> waiting{top}; !waiting.empty();) {
       const fs::path folder = std::move(waiting.back());
       waiting.pop_back();
-      if (!folders_.insert(Resolved(folder)).second) continue;
+      const fs::path resolved = Resolved(folder);
+      if (!folders_.insert(resolved).second) continue;
       std::vector<fs::path> entries;
       try {
         entries = ListFolder(folder);
@@ -68,7 +71,7 @@ class FilmSearch {
       for (const fs::path& entry : entries) {
         if (entry.filename().native().starts_with('.')) continue;
         if (!IsFolder(entry)) {
-          if (LooksLikeFilm(entry)) AddFile(entry);
+          if (known_(resolved / entry.filename()) || LooksLikeFilm(entry)) AddFile(entry);
         } else if (!EditFolder(entry).Exists()) {  // Our own videos are not footage.
           waiting.push_back(entry);
         }
@@ -77,6 +80,7 @@ class FilmSearch {
     }
   }
 
+  std::function<bool(const fs::path&)> known_;
   std::vector<FoundFilm> films_;
   std::set<std::string> paths_;
   std::set<fs::path> folders_;
@@ -84,8 +88,9 @@ class FilmSearch {
 
 }  // namespace
 
-std::vector<FoundFilm> FindFilms(const std::vector<fs::path>& given) {
-  FilmSearch search;
+std::vector<FoundFilm> FindFilms(const std::vector<fs::path>& given,
+                                 const std::function<bool(const fs::path&)>& known) {
+  FilmSearch search(known);
   for (const fs::path& path : given) search.AddGiven(path);
   return search.Take();
 }

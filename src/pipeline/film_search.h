@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,8 @@ struct FoundFilm {
 };
 
 // Lists the films that files, folders and CSV lists stand for, each once, with absolute paths.
-// What does not exist is listed too.
-std::vector<FoundFilm> FindFilms(const std::vector<std::filesystem::path>& given);
+// What does not exist is listed too. A file that is `known` for a film is not opened to see.
+std::vector<FoundFilm> FindFilms(const std::vector<std::filesystem::path>& given,
+                                 const std::function<bool(const std::filesystem::path&)>& known);
 
 }  // namespace cineloom

@@ -10,7 +10,6 @@
 #include "archive/archive.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/hash.h"
 #include "base/record_file.h"
 #include "media/probe.h"
 #include "memory/archive_corpus.h"
@@ -24,7 +23,9 @@
 #include "perceive/text_sense.h"
 #include "perceive/watch.h"
 #include "pipeline/archived.h"
+#include "pipeline/film_stamps.h"
 #include "pipeline/link_film.h"
+#include "pipeline/output_folder.h"
 #include "pipeline/provenance.h"
 #include "pipeline/senses.h"
 #include "pipeline/unit_files.h"
@@ -36,27 +37,29 @@ namespace fs = std::filesystem;
 
 // An unreadable file under the archive's name may still matter to somebody, so it is renamed.
 void SetAside(const fs::path& archive, Probed& probed) {
-  fs::path aside = archive.native() + ".damaged";
+  fs::path aside = SetAsidePath(archive);
   for (int number = 2; FileExists(aside); ++number)
-    aside = fmt::format("{}.damaged-{}", archive.native(), number);
+    aside = fmt::format("{}-{}", SetAsidePath(archive).native(), number);
   fs::rename(archive, aside);
-  probed.add_warnings(
-      fmt::format("its old archive could not be read, and is now {}", Printable(aside)));
+  const bool was_paid_for = FileExists(RepliesFolder(archive.parent_path()) /
+                                       archive.filename().replace_extension(".jsonl"));
+  probed.add_warnings(fmt::format(
+      "its old archive was damaged, and is now {}{}", Printable(aside),
+      was_paid_for ? "; with the same --llm, its narrative comes back from the kept replies" : ""));
 }
 
 // Empty if there is no usable archive of this film.
-Memory ReadOldArchive(const FilmUnit& unit, const Sidecars& sidecars, Probed& probed) {
+Memory ReadOldArchive(const FilmUnit& unit, Probed& probed) {
   const fs::path path = UnitFiles(unit).Archive();
   if (!FileExists(path)) return {};
   const InputFile readable(path);  // One that we may not read is not damaged.
   try {
-    const ArchiveReader archive(path);
-    Memory memory = archive.ReadAll();
+    Memory memory = ArchiveReader(path, ArchiveReader::Check::kFirst).Verify();
     CheckMemory(memory, path);
-    if (!HasLayer(memory, ProbeLayer(unit.fingerprint()))) return {};
-    // Its pictures are checked only if they will be copied.
-    if (!IsLinked(unit, sidecars, memory)) archive.Verify();
-    return memory;
+    if (HasLayer(memory, ProbeLayer(unit.fingerprint()))) return memory;
+    if (memory.film().fingerprint() != unit.fingerprint())
+      probed.add_warnings("the film has changed since its last analysis, which is replaced");
+    return {};
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kBadInput) throw;
     SetAside(path, probed);
@@ -64,8 +67,44 @@ Memory ReadOldArchive(const FilmUnit& unit, const Sidecars& sidecars, Probed& pr
   }
 }
 
+bool IsUpToDate(const FilmUnit& unit, const Sidecars& sidecars, const Memory& head) {
+  const auto has_subtitles = [&] { return HasSubtitles(sidecars, head); };
+  return HasLayer(head, ProbeLayer(unit.fingerprint())) &&
+         MissingSenses(unit.fingerprint(), unit.toolkit(), head, has_subtitles).empty() &&
+         IsLinked(unit, sidecars, head);
+}
+
+// Runs `work`, which reads the film and publishes `results`. If the film changes meanwhile they are
+// taken back, and that is the error, whatever the decoder made of it.
+template <typename Work>
+Outcome WhileFilmStays(const FilmUnit& unit, std::initializer_list<fs::path> results,
+                       const Work& work) {
+  const auto check = [&] {
+    try {
+      RequireSameFilm(unit.film().path(), unit.fingerprint(), "analysed");
+    } catch (const Error&) {
+      for (const fs::path& result : results) RemoveTree(result);
+      throw;
+    }
+  };
+  RequireSameFilm(unit.film().path(), unit.fingerprint(), "analysed");
+  Outcome outcome;
+  try {
+    outcome = work();
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kStopped) check();
+    throw;
+  }
+  check();
+  return outcome;
+}
+
 Memory Probe(const FilmUnit& unit, const Checkpoint& checkpoint) {
-  Memory memory = ProbeFilm(unit.film().path(), checkpoint);
+  Memory memory;
+  WhileFilmStays(unit, {}, [&] {
+    memory = ProbeFilm(unit.film().path(), checkpoint);
+    return Outcome();
+  });
   memory.mutable_film()->set_fingerprint(unit.fingerprint());
   *memory.add_provenance() = ProbeLayer(unit.fingerprint());
   return memory;
@@ -101,46 +140,7 @@ Outcome RangeDone() {
   return outcome;
 }
 
-}  // namespace
-
-Outcome RunProbe(FilmUnit unit, const Checkpoint& checkpoint) {
-  unit.set_fingerprint(FingerprintFile(unit.film().path()));
-  Outcome outcome;
-  Probed& probed = *outcome.mutable_probed();
-  probed.set_fingerprint(unit.fingerprint());
-  const Sidecars sidecars =
-      FindSidecars(unit.film().path(), {unit.subtitles().begin(), unit.subtitles().end()});
-  const Memory old = ReadOldArchive(unit, sidecars, probed);
-
-  std::optional<Memory> memory;
-  const auto has_subtitles = [&] {
-    if (HasSubtitles(sidecars, old)) return true;
-    return !old.has_film() && HasSubtitles({}, memory.emplace(Probe(unit, checkpoint)));
-  };
-  for (std::string& sense : MissingSenses(unit.fingerprint(), unit.toolkit(), old, has_subtitles))
-    unit.add_senses(std::move(sense));
-  const UnitFiles files(unit);
-  if (unit.senses().empty()) {
-    files.Remove();  // A kill just after the archive was written leaves them.
-    return IsLinked(unit, sidecars, old) ? ArchivedOutcome(old, /*kept=*/true) : outcome;
-  }
-
-  if (files.HasProbe()) {
-    memory = files.ReadProbe();
-  } else {
-    if (!memory) memory = Probe(unit, checkpoint);
-    files.StartWith(*memory);
-  }
-  if (!files.Runs(kSpeechSense) && (HearsSpeech(files) || files.Runs(kLipsSense))) {
-    Observed heard;
-    *heard.mutable_speech() = old.observed().speech();
-    WriteObserved(files.Speech(), heard);
-  }
-  ListWork(unit, *memory, probed);
-  return outcome;
-}
-
-Outcome RunListen(const FilmUnit& unit, const Checkpoint& checkpoint) {
+Outcome ListenToFilm(const FilmUnit& unit, const Checkpoint& checkpoint) {
   const UnitFiles files(unit);
   const Memory memory = files.ReadProbe();
   const Toolkit& toolkit = unit.toolkit();
@@ -175,7 +175,7 @@ Outcome RunListen(const FilmUnit& unit, const Checkpoint& checkpoint) {
   return RangeDone();
 }
 
-Outcome RunWatch(const FilmUnit& unit, const Checkpoint& checkpoint) {
+Outcome WatchFilm(const FilmUnit& unit, const Checkpoint& checkpoint) {
   const UnitFiles files(unit);
   const Memory memory = files.ReadProbe();
   const Toolkit& toolkit = unit.toolkit();
@@ -194,20 +194,88 @@ Outcome RunWatch(const FilmUnit& unit, const Checkpoint& checkpoint) {
   return RangeDone();
 }
 
+}  // namespace
+
+fs::path SetAsidePath(const fs::path& archive) { return archive.native() + ".damaged"; }
+
+Outcome RunProbe(FilmUnit unit, const Checkpoint& checkpoint) {
+  const fs::path archive = ArchivePath(unit.archives(), unit.film().id());
+  const FilmStamp stamp = ReadStamp(archive);
+  if (stamp.has_head() && !FileExists(unit.film().path())) {
+    throw Error(ErrorKind::kBadInput,
+                fmt::format("cannot find {}; put it back, or give its new folder to --films",
+                            Printable(unit.film().path())));
+  }
+  const RecognisedFilm film = RecogniseFilm(unit.film().path(), stamp);
+  unit.set_fingerprint(film.fingerprint);
+  const Sidecars sidecars =
+      FindSidecars(unit.film().path(), {unit.subtitles().begin(), unit.subtitles().end()});
+  Outcome outcome;
+  if (film.state == stamp.film_state() && VouchesFor(stamp, archive) &&
+      IsUpToDate(unit, sidecars, stamp.head())) {
+    UnitFiles(unit).Remove();  // A kill just after the archive was written leaves them.
+    *outcome.mutable_archived() = stamp.archived();
+    return outcome;
+  }
+  Probed& probed = *outcome.mutable_probed();
+  probed.set_fingerprint(unit.fingerprint());
+  const Memory old = ReadOldArchive(unit, probed);
+
+  std::optional<Memory> memory;
+  const auto has_subtitles = [&] {
+    if (HasSubtitles(sidecars, old)) return true;
+    return !old.has_film() && HasSubtitles({}, memory.emplace(Probe(unit, checkpoint)));
+  };
+  for (std::string& sense : MissingSenses(unit.fingerprint(), unit.toolkit(), old, has_subtitles))
+    unit.add_senses(std::move(sense));
+  const UnitFiles files(unit);
+  if (unit.senses().empty()) {
+    files.Remove();
+    if (!IsLinked(unit, sidecars, old)) return outcome;
+    WriteStamp(archive, old, film);
+    return ArchivedOutcome(old, /*kept=*/true);
+  }
+
+  if (files.HasProbe()) {
+    memory = files.ReadProbe();
+  } else {
+    if (!memory) memory = Probe(unit, checkpoint);
+    files.StartWith(*memory);
+  }
+  if (!files.Runs(kSpeechSense) && (HearsSpeech(files) || files.Runs(kLipsSense))) {
+    Observed heard;
+    *heard.mutable_speech() = old.observed().speech();
+    WriteObserved(files.Speech(), heard);
+  }
+  ListWork(unit, *memory, probed);
+  return outcome;
+}
+
+Outcome RunListen(const FilmUnit& unit, const Checkpoint& checkpoint) {
+  const UnitFiles files(unit);
+  const auto listen = [&] { return ListenToFilm(unit, checkpoint); };
+  if (unit.has_range()) return WhileFilmStays(unit, {files.Heard(unit.range())}, listen);
+  return WhileFilmStays(unit, {files.Speech(), files.Ambience()}, listen);
+}
+
+Outcome RunWatch(const FilmUnit& unit, const Checkpoint& checkpoint) {
+  return WhileFilmStays(unit, {UnitFiles(unit).Watched(unit.range())},
+                        [&] { return WatchFilm(unit, checkpoint); });
+}
+
 Outcome RunLink(const FilmUnit& unit, const Checkpoint& checkpoint) {
   const UnitFiles files(unit);
+  const RecognisedFilm film = RequireSameFilm(unit.film().path(), unit.fingerprint(), "analysed");
   try {
-    if (FingerprintFile(unit.film().path()) != unit.fingerprint()) {
-      throw Error(
-          ErrorKind::kBadInput,
-          Printable(unit.film().path()) + " changed while it was analysed; run the command again");
-    }
     const Memory memory = LinkFilm(unit, checkpoint);
+    WriteStamp(files.Archive(), memory, film);
     files.Remove();
     return ArchivedOutcome(memory, /*kept=*/false);
   } catch (const Error& error) {
-    // After a full disk or a signal they are still good; after a bad film they are not.
-    if (error.kind() == ErrorKind::kBadInput) files.Remove();
+    if (error.kind() != ErrorKind::kBadInput) throw;
+    RequireSameFilm(unit.film().path(), unit.fingerprint(), "analysed");
+    // If they are whole, the film is bad. Otherwise the next run needs only the damaged one anew.
+    if (files.AreWhole()) files.Remove();
     throw;
   }
 }

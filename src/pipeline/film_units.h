@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "base/checkpoint.h"
 
 // The units that turn a film into an archive. Each publishes its result before it returns, and a
@@ -9,6 +11,9 @@ namespace cineloom {
 
 class FilmUnit;
 class Outcome;
+
+// The name that an archive which cannot be read is first given.
+std::filesystem::path SetAsidePath(const std::filesystem::path& archive);
 
 // Gives `archived` if the film's archive is up to date, and otherwise `probed`.
 Outcome RunProbe(FilmUnit unit, const Checkpoint& checkpoint);

@@ -32,6 +32,8 @@
 #include "pipeline/node_check.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/pages.h"
+#include "pipeline/projection.h"
+#include "pipeline/sample_units.h"
 #include "pipeline/spending.h"
 #include "pipeline/story_units.h"
 #include "pipeline/study.h"
@@ -93,6 +95,10 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
       return RunJudge(unit.judge(), purse);
     case Unit::kScore:
       return RunBenchmarkUnit(unit.score(), checkpoint, purse);
+    case Unit::kSurvey:
+      return RunSurvey(unit.survey());
+    case Unit::kSample:
+      return RunSample(unit.sample(), checkpoint);
     case Unit::KIND_NOT_SET:
       break;
   }
@@ -160,6 +166,20 @@ void PrepareToSpend(JobSpec& spec, Study& study, Spending& spending) {
   study.CheckServers();
 }
 
+void Project(Coordinator& coordinator, JobSpec spec, const std::vector<FoundFilm>& films,
+             JobReport& report) {
+  if (films.empty() && (spec.instructions.empty() || !spec.stages.contains(kRenderStage))) return;
+  if (!std::ranges::all_of(films, &FoundFilm::archive_only)) ChooseWeights(films, spec);
+  std::ranges::transform(spec.toolkit.lacks(), std::back_inserter(report.lacks), &Lack::text);
+  ProjectJob(spec, films, [&](Phase& phase) { return coordinator.Run(phase); }, report);
+  if (report.stop || !(spec.AsksModels() || spec.AsksModelTo(kPlanStage))) return;
+  // Counting a model's questions takes the archives, so the analysis follows and tells all this.
+  report.parts.clear();
+  report.lacks.clear();
+  if (const Projection& projection = report.costs.projection.value(); projection.films.items > 0)
+    Log(FormatProjection(projection) + "the films are now analysed, to count the model's questions");
+}
+
 JobReport Coordinate(Coordinator& coordinator, JobSpec spec, JobReport::Venue venue) {
   const bool analyses = !spec.films.empty();
   const bool model_plans = !spec.instructions.empty() && spec.AsksModelTo(kPlanStage);
@@ -172,7 +192,8 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, JobReport::Venue ve
   if (spec.estimate) report.costs.estimate.emplace();
   const bool asks_servers =
       spec.AsksModels() || model_plans || (spec.benchmark && spec.benchmark->AsksModel());
-  if (spec.estimate && !asks_servers) return report;
+  if (spec.estimate) Project(coordinator, spec, films, report);
+  if (spec.estimate && (!asks_servers || report.stop)) return report;
 
   // A bad key is told before any weights are fetched. Without servers, bad weights are told before
   // any folder is made.

@@ -11,8 +11,9 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "memory/archive_corpus.h"
+#include "pipeline/film_places.h"
+#include "pipeline/film_stamps.h"
 #include "pipeline/job_spec.h"
-#include "schema/memory.pb.h"
 
 namespace cineloom {
 namespace {
@@ -79,8 +80,8 @@ class ArchivedFilms {
       film.archive_only = true;
       film.from_archive = true;
       try {
-        const ArchiveReader archive(ArchivePath(folder_, id));
-        film.entry.set_path(archive.ReadOnly({Memory::kFilmFieldNumber}).film().path());
+        const fs::path archive = ArchivePath(folder_, id);
+        film.entry.set_path(FilmOfArchive(archive, ReadStamp(archive)).path());
       } catch (const Error& error) {
         film.problem = error.what();
       }
@@ -120,18 +121,38 @@ void RequireSome(const std::vector<FoundFilm>& films, const std::vector<fs::path
   }
 }
 
+std::set<std::string> StampedPaths(const fs::path& archives) {
+  std::set<std::string> paths;
+  for (const std::string& id : StampedIds(archives))
+    paths.insert(ReadStamp(ArchivePath(archives, id)).head().film().path());
+  return paths;
+}
+
+// Empty if --films has the film. It is not linked again there, as its subtitles may have stayed.
+std::string ProblemOfMoved(const FoundFilm& film, const JobSpec& spec) {
+  const fs::path archive = ArchivePath(spec.archives, film.entry.id());
+  const FilmPlace place =
+      LocateFilm(FilmOfArchive(archive, ReadStamp(archive)), archive, spec.film_folders);
+  return place.Found() ? "" : WhyNotFound(place, spec.film_folders);
+}
+
 }  // namespace
 
 std::vector<FoundFilm> ListFilms(const JobSpec& spec) {
   const bool archives_will_do = spec.AsksModels() || !spec.ReadsFilms();
+  const bool seeks_moved = !spec.film_folders.empty();
+  const std::set<std::string> stamped =
+      spec.films.empty() ? std::set<std::string>() : StampedPaths(spec.archives);
+  const auto is_stamped = [&](const fs::path& file) { return stamped.contains(file); };
   ArchivedFilms archived(spec.archives);
   std::vector<FoundFilm> films;
   std::set<std::string> paths;
-  for (FoundFilm& film : FindFilms(spec.films)) {
+  for (FoundFilm& film : FindFilms(spec.films, is_stamped)) {
     const fs::path path = film.entry.path();
     if (path.extension() == kArchiveExtension && FileExists(path)) {
       archived.TakeArchive(path);
-    } else if (FileExists(path) || !archives_will_do || !archived.TakeInPlaceOf(film.entry)) {
+    } else if (FileExists(path) || !(archives_will_do || seeks_moved) ||
+               !archived.TakeInPlaceOf(film.entry)) {
       film.archive_only = !spec.ReadsFilms() && FileExists(path);
       paths.insert(path.native());
       films.push_back(std::move(film));
@@ -140,9 +161,17 @@ std::vector<FoundFilm> ListFilms(const JobSpec& spec) {
   for (const fs::path& given : spec.films) {
     if (IsSameFolder(given, spec.archives) && (archives_will_do || films.empty()))
       archived.TakeAll();
+    if (seeks_moved && films.empty() && IsFolder(given)) {
+      FilmEntry emptied;
+      emptied.set_path(fs::canonical(given));
+      archived.TakeInPlaceOf(emptied);
+    }
   }
   for (const auto& [id, film] : archived.taken()) {
-    if (!paths.contains(film.entry.path())) films.push_back(film);
+    if (paths.contains(film.entry.path())) continue;
+    films.push_back(film);
+    if (seeks_moved && !archives_will_do && film.problem.empty())
+      films.back().problem = ProblemOfMoved(film, spec);
   }
   if (!spec.films.empty()) RequireSome(films, spec.films);
   return films;

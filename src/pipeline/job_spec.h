@@ -25,6 +25,8 @@ struct JobSpec {
   std::vector<std::filesystem::path> films;
   // More folders to search for their subtitles.
   std::vector<std::filesystem::path> subtitles;
+  // Where to look for films that are no longer where their archives say.
+  std::vector<std::filesystem::path> film_folders;
   std::filesystem::path archives;
   ToolkitRequest weights;
   // Empty until the job has found them.

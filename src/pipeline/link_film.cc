@@ -20,6 +20,7 @@
 #include "memory/series_cast.h"
 #include "perceive/listen.h"
 #include "perceive/ranges.h"
+#include "pipeline/archive_size.h"
 #include "pipeline/provenance.h"
 #include "pipeline/senses.h"
 #include "pipeline/unit_files.h"
@@ -213,8 +214,10 @@ Memory LinkFilm(const FilmUnit& unit, const Checkpoint& checkpoint) {
     for (const Range& range : SplitIntoRanges(memory)) watched.push_back(files.Watched(range));
     const bool by_network = StoredLayer(kCutsSense, memory) != nullptr;
     pictures = LinkShots(std::move(watched), by_network, memory, checkpoint);
+    pictures = FitKeyFrames(std::move(pictures), memory, checkpoint);
     *memory.add_provenance() = WatchLayer(unit.fingerprint());
   }
+  FitEmbeddings(memory);
   const Sidecars sidecars =
       FindSidecars(unit.film().path(), {unit.subtitles().begin(), unit.subtitles().end()});
   LinkInputs(unit, sidecars, memory).Link(memory);

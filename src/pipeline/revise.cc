@@ -221,14 +221,15 @@ class Reviser {
   EditVersion Stage(const EditFolder& staged, EditVersion version) const {
     if (!version.plan.refusal) {
       staged.WriteTimeline(version);
-      WriteExports(staged, version.plan.timeline, spec_.archives);
+      WriteExports(staged, version.plan.timeline, spec_.archives, spec_.film_folders);
     }
     if (version.plan.refusal || !spec_.stages.contains(kRenderStage)) {
       staged.WriteResult(version, /*rendered=*/false);
       return version;
     }
     RunLoneUnit("rendering", [&](const Checkpoint& checkpoint, const Purse& /*purse*/) {
-      version = RenderEdit(staged, version, spec_.archives, spec_.preview, checkpoint);
+      version = RenderEdit(staged, version, spec_.archives, spec_.film_folders, spec_.preview,
+                           checkpoint);
     });
     return version;
   }

@@ -15,6 +15,7 @@
 #include "pipeline/corpus_index_phase.h"
 #include "pipeline/edit_phase.h"
 #include "pipeline/film_ids.h"
+#include "pipeline/film_stamps.h"
 #include "pipeline/job_spec.h"
 #include "pipeline/judge_phase.h"
 #include "pipeline/measure_phase.h"
@@ -66,6 +67,10 @@ void CheckAnswersEarly(const JobSpec& spec, std::vector<FoundFilm> films) {
     if (film.archive_only) continue;
     const auto old = std::ranges::find(known, film.entry.id(), &cinebench::KnownFilm::id);
     if (old != known.end() && !FileExists(film.entry.path())) continue;
+    if (old != known.end() && old->path == film.entry.path() &&
+        IsFilmAsStamped(film.entry.path(), ArchivePath(spec.archives, film.entry.id()))) {
+      continue;
+    }
     // The film may have changed since its archive was made.
     (old == known.end() ? known.emplace_back() : *old) = cinebench::FilmBeforeAnalysis(film.entry);
   }

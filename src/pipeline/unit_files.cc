@@ -69,6 +69,10 @@ fs::path UnitFiles::Watched(const Range& range) const {
   return folder_ / fmt::format("{}-{}", kWatchStage, range.start_ticks());
 }
 
+bool UnitFiles::AreWhole() const {
+  return !IsFolder(folder_) || std::ranges::all_of(ListFolder(folder_), IsWholeRecordFile);
+}
+
 void UnitFiles::Remove() const { RemoveTree(top_); }
 
 void WriteMessage(const fs::path& file, const google::protobuf::MessageLite& message) {

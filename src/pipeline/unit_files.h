@@ -30,6 +30,9 @@ class UnitFiles {
   std::filesystem::path Heard(const Range& range) const;
   std::filesystem::path Watched(const Range& range) const;
 
+  // Whether none of those that are there is damaged.
+  bool AreWhole() const;
+
   void Remove() const;
 
  private:

@@ -84,5 +84,32 @@ TEST(ArchiveTest, NoticesDamage) {
   EXPECT_THAT(verify("some notes"), HasSubstr("b.h5 is not a Cineloom archive"));
 }
 
+TEST(ArchiveTest, NoticesAChangedByteAnywhere) {
+  const ScratchFolder folder;
+  const auto path = ArchivePath(folder.path(), "a");
+  WriteArchive(path, Sample(), Picture);
+  const std::string whole = ReadFile(path);
+  std::vector<size_t> places{whole.find("Boris"), whole.size() - 1, whole.size() - 48};
+  for (size_t at = 0; at < whole.size(); at += at < 100 ? 1 : 997) places.push_back(at);
+  for (const size_t at : places) {
+    std::string changed = whole;
+    changed.at(at) ^= 1;
+    const auto copy = folder.Write("b.h5", changed);
+    EXPECT_THAT(ErrorFrom([&] { const ArchiveReader checked(copy, ArchiveReader::Check::kFirst); }),
+                HasSubstr("b.h5"))
+        << at;
+  }
+}
+
+TEST(ArchiveTest, AnOpenArchiveOutlastsItsReplacement) {
+  const ScratchFolder folder;
+  const auto path = ArchivePath(folder.path(), "a");
+  WriteArchive(path, Sample(), Picture);
+  const ArchiveReader archive(path);
+  WriteArchive(path, Memory(), Picture);
+  EXPECT_TRUE(archive.HasSeal());
+  EXPECT_EQ(archive.Verify().shots_size(), 3);
+}
+
 }  // namespace
 }  // namespace cineloom

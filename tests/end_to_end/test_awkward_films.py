@@ -237,6 +237,7 @@ def test_bad_files_are_named_and_the_others_finish(plain, tmp_path, archives):
         assert any(name in line and cause in line for line in summary.splitlines()), name
     assert files_in(archives) == [
         ".cineloom/lock",
+        ".cineloom/stamps/good",
         "good.h5",
         "good.report.html",
         "report.html",

@@ -185,6 +185,7 @@ def test_a_full_disk_leaves_no_half_archive(room, done_before, film, archives):
     assert len(analyze(film, archives)["shots"]) == 3
     assert files_in(archives) == [
         ".cineloom/lock",
+        ".cineloom/stamps/film",
         "film.h5",
         "film.report.html",
         "report.html",

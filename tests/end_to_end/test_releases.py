@@ -1,6 +1,7 @@
 """tests/releases/N holds what a release wrote. Never make those files again."""
 
 import gzip
+import json
 import shutil
 
 import pytest
@@ -70,3 +71,25 @@ def test_a_refusal_stays_in_the_history(stored):
     edit = compile_edit(stored / "archives", "The submarine", stored / "edits", edit_id="submarine")
     assert read_json(edit / "result.json")["status"] == "refused"
     assert (edit / "history/0001.json").read_text() == first
+
+
+def test_verify_finds_nothing_wrong_but_the_films_place(stored):
+    [film] = json.loads(cineloom("verify", stored / "archives", "--json").stdout)["films"]
+    assert film["path"] == str(stored / "lantern.mp4")
+    assert {"film_moved", "unsealed"} <= {finding["kind"] for finding in film["findings"]}
+
+
+@pytest.mark.parametrize("stored", [ROOT / "tests/releases/3"], ids=["3"], indirect=True)
+def test_a_job_file_runs_and_keeps_a_revision(stored):
+    edit = stored / "edits/both"
+    history = {path: path.read_bytes() for path in edit.glob("history/*")}
+    revised = read_json(edit / "timeline.json")
+    cineloom("run", stored / "job.yaml")
+    assert "watch" not in units_run(stored / "archives")
+    assert holds(read_json(edit / "timeline.json"), revised)
+    assert len(frames_of(edit / "video.mp4")) == 40
+    assert (stored / "lantern.mp4").as_uri() in (edit / "timeline.otio").read_text()
+
+    cineloom("revise", edit, "--restore", 1)
+    assert [clip["start"] for clip in read_json(edit / "result.json")["clips"]] == [0, 2]
+    assert len(history) == 2 and all(path.read_bytes() == was for path, was in history.items())
