@@ -41,8 +41,9 @@ cineloom_layer(report USES base schema text archive net media memory
   LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(pipeline USES base schema text archive weights networks inputs llm media cluster perceive
   memory search narrative timeline render agents bench report LINKS nlohmann_json::nlohmann_json)
+cineloom_layer(slurm USES base schema text net weights inputs llm pipeline)
 cineloom_layer(cli USES base schema text archive weights wikidata inputs llm memory search cluster bench pipeline
-  LINKS Boost::program_options nlohmann_json::nlohmann_json)
+  slurm LINKS Boost::program_options nlohmann_json::nlohmann_json)
 
 cineloom_embed(cineloom_weights models/manifest.yaml)
 cineloom_embed(cineloom_weights configs/profiles.yaml)
@@ -54,6 +55,14 @@ cineloom_embed(cineloom_agents configs/revising.yaml)
 cineloom_embed(cineloom_agents configs/vocabulary.yaml)
 cineloom_embed(cineloom_report src/report/page.css)
 cineloom_embed(cineloom_report src/report/page.js)
+file(GLOB slurm_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/slurm/*.sbatch ${PROJECT_SOURCE_DIR}/slurm/*.sh
+  ${PROJECT_SOURCE_DIR}/slurm/sites/*.yaml)
+cineloom_embed_files(cineloom_slurm slurm ${slurm_files}
+  src/cluster/mpi/module.cc src/cluster/mpi/module.h
+  tools/lib/environment.sh environments/llama.lock environments/llama-cuda.lock)
+set_source_files_properties(slurm/job_script.cc PROPERTIES
+  COMPILE_DEFINITIONS CINELOOM_MPIRUN="${MPIEXEC_EXECUTABLE}")
 # The networks and the agents both have a Search, so this file cannot share a batch with the planning.
 set_source_files_properties(pipeline/toolkit_check.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(base/version.cc PROPERTIES

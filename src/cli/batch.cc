@@ -15,6 +15,7 @@
 #include "cli/study_options.h"
 #include "cli/toolkit_options.h"
 #include "cluster/launch.h"
+#include "compute/cuda_path.h"
 #include "pipeline/job.h"
 #include "schema/stages.h"
 #include "text/strings.h"
@@ -28,8 +29,9 @@ constexpr int kLongestTimeoutSeconds = 30 * 24 * 3600;
 
 void CheckDevice(const CommandLine& line) {
   const std::string device = line.Text("device").value_or("auto");
-  if (device == "cuda") FailUsage("this release runs on the CPU only; use --device cpu or auto");
-  if (device != "auto" && device != "cpu")
+  if (device == "cuda" && !HasCudaPath())
+    FailUsage("this release runs on the CPU only; use --device cpu or auto");
+  if (device != "auto" && device != "cpu" && device != "cuda")
     FailUsage("--device must be auto, cpu or cuda, not " + QuoteValue(device));
 }
 
@@ -60,6 +62,8 @@ void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
   if (spec.replan && !has(kPlanStage)) FailUsage("--replan needs the stage plan");
 }
 
+}  // namespace
+
 JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   CheckDevice(line);
   JobSpec spec;
@@ -86,6 +90,8 @@ int TellResult(const JobReport& report) {
   if (report.stop) return kExitStoppedEarly;
   return report.HasFailures() ? kExitSomeFailed : kExitDone;
 }
+
+namespace {
 
 int RunBatch(const CommandLine& line, const std::vector<std::string>& arguments,
              const std::function<Job(const CommandLine&)>& read_job) {

@@ -9,6 +9,14 @@
 
 namespace cineloom {
 
+struct JobSpec;
+
+// The job of `run`, whose operand is a job file.
+Job FileJob(const CommandLine& line);
+
+// The command line overrules the job.
+JobSpec MakeSpec(const CommandLine& line, const Job& job);
+
 // Adds the options and behaviour of every batch command to `command`.
 Command BatchCommand(Command command, std::function<Job(const CommandLine&)> read_job);
 

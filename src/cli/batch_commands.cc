@@ -2,10 +2,12 @@
 #include <filesystem>
 #include <iterator>
 
+#include "agents/editor_settings.h"
 #include "base/files.h"
 #include "cli/batch.h"
 #include "cli/editor_options.h"
 #include "cli/toolkit_options.h"
+#include "inputs/frozen_job.h"
 #include "inputs/instruction_file.h"
 
 namespace cineloom {
@@ -60,21 +62,24 @@ Job CompileJob(const CommandLine& line) {
   return job;
 }
 
+}  // namespace
+
 Job FileJob(const CommandLine& line) {
   const std::filesystem::path file = line.Operand("JOB.yaml");
-  Job job = ReadJobFile(file);
+  std::vector<std::string_view> editor_keys;
+  std::ranges::transform(AllEditorSettings(), std::back_inserter(editor_keys),
+                         &EditorSetting::name);
+  Job job = ReadJobFile(file, editor_keys);
   if (!job.study.benchmark.name.empty()) return job;
   if (job.films.empty() && job.instructions.empty()) {
     if (job.archives.empty() || (job.llm.empty() && job.stages.empty()))
       FailUsage(Printable(file) + " names neither films nor instructions");
     job.films = {job.archives};
   }
-  if (job.archives.empty()) job.archives = file.parent_path() / "archives";
-  if (job.out.empty()) job.out = file.parent_path() / "edits";
+  if (job.archives.empty()) job.archives = JobOrigin(file).parent_path() / "archives";
+  if (job.out.empty()) job.out = JobOrigin(file).parent_path() / "edits";
   return job;
 }
-
-}  // namespace
 
 Command AnalyzeCommand() {
   return BatchCommand({"analyze",

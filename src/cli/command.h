@@ -20,6 +20,8 @@ struct Command {
 Command AnalyzeCommand();
 Command CompileCommand();
 Command RunCommand();
+Command SubmitCommand();
+Command PrepareCommand();
 Command ReviseCommand();
 Command HistoryCommand();
 Command StatusCommand();

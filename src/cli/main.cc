@@ -26,7 +26,7 @@ std::string Overview(const std::vector<Command>& commands) {
 }
 
 int Dispatch(const std::vector<std::string>& arguments) {
-  std::vector<Command> commands{AnalyzeCommand(), CompileCommand(), RunCommand(),   StatusCommand(),
+  std::vector<Command> commands{AnalyzeCommand(), CompileCommand(), RunCommand(),   SubmitCommand(), PrepareCommand(), StatusCommand(),
                                 InspectCommand(), NameCommand(),    CastCommand(),  ModelsCommand(),
                                 ExportCommand(),  SearchCommand(),  ScoreCommand(), ReviseCommand(),
                                 HistoryCommand(), ReportCommand(), VerifyCommand()};

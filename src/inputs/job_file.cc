@@ -1,19 +1,18 @@
 #include "inputs/job_file.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <map>
-#include <numeric>
-#include <utility>
 
 #include "base/files.h"
+#include "inputs/frozen_job.h"
 #include "inputs/instruction_file.h"
 #include "inputs/instruction_records.h"
+#include "inputs/known_keys.h"
 #include "inputs/paths.h"
 #include "inputs/yaml_input.h"
 #include "text/scan.h"
@@ -29,37 +28,6 @@ using Type = InputNode::Type;
 constexpr auto kKeys = std::to_array<std::string_view>(
     {"films", "subtitles", "archives", "instructions", "out", "profile", "stages", "llm", "budget",
      "variants", "repeats", "score", "site", "editor"});
-
-// Levenshtein's distance.
-size_t SpellingDistance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j) {
-      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-void CheckKeys(const TextFile& file, const InputNode& root) {
-  std::map<std::string, int> lines;
-  for (const InputNode& field : root.children) {
-    const std::string key = FieldKey(field.key);
-    if (std::ranges::count(kKeys, key) == 0) {
-      const std::string_view nearest = std::ranges::min(
-          kKeys, {}, [&](std::string_view known) { return SpellingDistance(key, known); });
-      file.Fail(field.line, fmt::format("unknown key {}; did you mean \"{}\"? The keys are {}",
-                                        QuoteValue(field.key), nearest, fmt::join(kKeys, ", ")));
-    }
-    if (const auto [first, added] = lines.emplace(key, field.line); !added) {
-      file.Fail(field.line,
-                fmt::format("the key \"{}\" is already given on line {}", key, first->second));
-    }
-  }
-}
 
 std::optional<double> ReadBudget(const TextFile& file, const InputFields& fields) {
   const InputNode* field = fields.Find({"budget"});
@@ -85,10 +53,10 @@ void CheckInlineKeys(const TextFile& file, const InputNode& record) {
   if (record.type != Type::kMap) return;
   for (const InputNode& field : record.children) {
     if (std::ranges::count(kFields, FieldKey(field.key)) > 0) continue;
-    file.Fail(field.line, fmt::format("unknown key {}; an instruction has id, instruction, "
-                                      "sources, feasible, reference, tags and why, and text that "
-                                      "holds a colon needs quotes",
-                                      QuoteValue(field.key)));
+    file.Fail(field.line, fmt::format("unknown key {}; did you mean \"{}\"? An instruction has id, "
+                                      "instruction, sources, feasible, reference, tags and why, "
+                                      "and text that holds a colon needs quotes",
+                                      QuoteValue(field.key), NearestName(field.key, kFields)));
   }
 }
 
@@ -105,7 +73,7 @@ void TakeInstructions(const TextFile& file, const fs::path& path,
 }
 
 void ReadInstructions(const TextFile& file, const fs::path& path, const InputNode& field,
-                      Job& job) {
+                      const fs::path& frozen_list, Job& job) {
   if (field.type == Type::kMap) {
     file.Fail(field.line, "\"instructions\" must be a file's path or a list; start entries with -");
   }
@@ -115,20 +83,22 @@ void ReadInstructions(const TextFile& file, const fs::path& path, const InputNod
     return;
   }
   const fs::path list = ResolveWrittenPath(path, field.text);
-  if (std::error_code ignored; !fs::exists(list, ignored)) {
+  job.instruction_list = frozen_list.empty() ? list : frozen_list;
+  if (std::error_code ignored; !fs::exists(job.instruction_list, ignored)) {
     file.Fail(field.line, fmt::format("there is no file {}; to give instructions here, write each "
                                       "on its own line after a dash",
                                       QuoteValue(field.text)));
   }
-  const TextFile listed(list, ErrorKind::kUsage);
+  const TextFile listed(job.instruction_list, ErrorKind::kUsage);
   TakeInstructions(listed, list, ReadInstructionRecords(listed, list), job);
 }
 
 std::map<std::string, std::string> ReadEditor(const TextFile& file, const fs::path& path,
-                                              const InputNode& field) {
+                                              const InputNode& field, KnownNames keys) {
   if (field.type != Type::kMap) {
     file.Fail(field.line, R"("editor" holds keys and values, such as "transition: dissolve")");
   }
+  if (!keys.empty()) RequireKnownKeys(file, field, keys);
   std::map<std::string, std::string> settings;
   for (const InputNode& setting : field.children) {
     std::string name = AsciiLower(setting.key);
@@ -147,14 +117,15 @@ std::map<std::string, std::string> ReadEditor(const TextFile& file, const fs::pa
 
 }  // namespace
 
-Job ReadJobFile(const fs::path& path) {
-  const TextFile file(path, ErrorKind::kUsage);
+Job ReadJobFile(const fs::path& given, KnownNames editor_keys) {
+  const TextFile file(given, ErrorKind::kUsage);
+  const fs::path path = JobOrigin(given);
   file.RequireKnownEncoding();
   const InputNode root = ParseYamlInput(file);
   if (root.type != Type::kMap) {
     file.Fail(root.line, "a job file holds keys and values, such as \"films: my-films\"");
   }
-  CheckKeys(file, root);
+  RequireKnownKeys(file, root, kKeys);
 
   const InputFields fields(file, root);
   const auto read_path = [&](std::string_view key) {
@@ -175,14 +146,15 @@ Job ReadJobFile(const fs::path& path) {
   job.study = ReadStudyKeys(file, path, fields);
   if (!job.study.benchmark.name.empty()) job.out = job.study.benchmark.out;
   if (const InputNode* field = fields.Find({"instructions"}))
-    ReadInstructions(file, path, *field, job);
+    ReadInstructions(file, path, *field, FrozenInstructions(given), job);
   job.profile = AsciiLower(fields.Text({"profile"}));
   for (const std::string& stage : fields.List({"stages"}, ",; \n")) {
     job.stages.push_back(AsciiLower(stage));
   }
   job.llm = fields.Text({"llm"});
   job.budget_usd = ReadBudget(file, fields);
-  if (const InputNode* field = fields.Find({"editor"})) job.editor = ReadEditor(file, path, *field);
+  if (const InputNode* field = fields.Find({"editor"}))
+    job.editor = ReadEditor(file, path, *field, editor_keys);
   return job;
 }
 

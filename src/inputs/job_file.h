@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "inputs/job_study.h"
+#include "inputs/known_keys.h"
 #include "schema/job.pb.h"
 
 namespace cineloom {
@@ -19,6 +20,8 @@ struct Job {
   std::filesystem::path archives;
   std::filesystem::path out;
   std::vector<Instruction> instructions;
+  // The file that they were read from, if they are not in the job file.
+  std::filesystem::path instruction_list;
   std::string profile;
   std::vector<std::string> stages;
   std::string llm;
@@ -29,7 +32,7 @@ struct Job {
 };
 
 // Checks keys and types, and throws Error(kUsage). The caller checks which keys go together, and
-// the names in profile, stages and llm.
-Job ReadJobFile(const std::filesystem::path& path);
+// the names in profile, stages and llm. Without `editor_keys`, it checks those too.
+Job ReadJobFile(const std::filesystem::path& given, KnownNames editor_keys = {});
 
 }  // namespace cineloom

@@ -7,6 +7,7 @@
 #include <array>
 #include <ranges>
 
+#include "inputs/known_keys.h"
 #include "inputs/paths.h"
 #include "text/utf8.h"
 
@@ -112,11 +113,11 @@ std::optional<ScoreRequest> ReadScoreKey(const TextFile& file, const std::filesy
   constexpr auto kScoreKeys =
       std::to_array<std::string_view>({"benchmark", "out", "judge", "seed"});
   if (IsSwitchedOff(field)) return std::nullopt;
-  for (const InputNode& part : field->children) {
-    if (std::ranges::count(kScoreKeys, FieldKey(part.key)) > 0) continue;
-    file.Fail(part.line, fmt::format("\"score\" is cinebench, or has the keys {}",
-                                     fmt::join(kScoreKeys, ", ")));
+  if (field->type == InputNode::Type::kList) {
+    file.Fail(field->line, fmt::format("\"score\" is cinebench, or has the keys {}",
+                                       fmt::join(kScoreKeys, ", ")));
   }
+  RequireKnownKeys(file, *field, kScoreKeys);
   const InputFields fields(file, *field);
   ScoreRequest score;
   if (const std::string out = fields.Text({"out"}); !out.empty())

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/environment.h"
 #include "base/error.h"
 #include "llm/catalogue.h"
 #include "llm/endpoint.h"
@@ -52,7 +53,23 @@ void Override(const LlmCatalogue& catalogue, const ReasonerRequest& request, Ser
   }
 }
 
+// A Slurm job starts the server on one of its nodes, which the others cannot reach by loopback.
+void MoveToTheJobsServer(Server& server) {
+  const std::string url = EnvironmentVariable("CINELOOM_LOCAL_LLM_URL");
+  if (url.empty() || !IsOwnServer(server)) return;
+  if (CompleteUrl(url).empty()) Fail("CINELOOM_LOCAL_LLM_URL must start with http:// or https://");
+  server.set_url(CompleteUrl(url));
+  if (server.key_variables().empty()) server.add_key_variables(kOwnKeyVariable);
+  server.set_priced(true);  // It is as free there as on loopback.
+}
+
 }  // namespace
+
+bool IsOwnServer(const Server& server) {
+  // An entry that takes a vendor's key is a gateway to that vendor, wherever it listens.
+  return IsLoopback(server.url()) &&
+         std::ranges::count(server.key_variables(), kOwnKeyVariable) == server.key_variables_size();
+}
 
 Reasoner ChooseReasoner(const ReasonerRequest& request) {
   const LlmCatalogue catalogue = ReadCatalogue(request.config);
@@ -83,6 +100,7 @@ Reasoner ChooseReasoner(const ReasonerRequest& request) {
     if (server.api() == Server::GEMINI && server.model().empty()) {
       Fail(fmt::format("{} names no model; give one with --llm-model", QuoteValue(server.name())));
     }
+    MoveToTheJobsServer(server);
     server.set_replay(request.replay);
     if (request.no_pictures) {
       server.set_pictures_per_request(0);
@@ -113,11 +131,7 @@ void RequirePrices(const Reasoner& reasoner) {
     const auto found = reasoner.servers().find(std::string(agent.name));
     if (found == reasoner.servers().end()) continue;
     const Server& server = found->second;
-    // An entry that takes a vendor's key is a gateway to that vendor, wherever it listens.
-    const bool own =
-        IsLoopback(server.url()) &&
-        std::ranges::count(server.key_variables(), kOwnKeyVariable) == server.key_variables_size();
-    if (server.priced() || server.replay() || own) continue;
+    if (server.priced() || server.replay() || IsOwnServer(server)) continue;
     Fail(
         fmt::format("no budget can be kept without the prices of {}; give it an entry with "
                     "input_price and output_price in a --config file",

@@ -41,6 +41,9 @@ Reasoner OnlyAgents(const Reasoner& reasoner, const std::vector<std::string_view
 // How many open requests keep the widest of its servers busy.
 int MostInFlight(const Reasoner& reasoner);
 
+// Whether it is one that the user runs on this machine.
+bool IsOwnServer(const Server& server);
+
 // Throws Error(kUsage) unless a budget can be kept: every server has prices, or is the user's own.
 void RequirePrices(const Reasoner& reasoner);
 

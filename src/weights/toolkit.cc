@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/progress.h"
-#include "text/scan.h"
+#include "text/shell_word.h"
 #include "weights/hub.h"
 #include "weights/shelf.h"
 #include "weights/wishes.h"
@@ -18,17 +18,6 @@ namespace {
 
 const google::protobuf::FieldDescriptor* FieldOf(const std::string& role) {
   return Toolkit::descriptor()->FindFieldByName(role);
-}
-
-std::string ShellWord(const std::string& text) {
-  const auto plain = [](char c) {
-    return IsAsciiLetter(c) || IsAsciiDigit(c) ||
-           std::string_view("/._-+:,").find(c) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(text, plain)) return text;
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
 }
 
 std::string FolderList(const ToolkitRequest& request) {
@@ -229,8 +218,9 @@ Toolkit ChoosePlanningToolkit(const ToolkitRequest& request, bool entails) {
   return chooser.toolkit();
 }
 
-Toolkit FetchToolkit(const ToolkitRequest& request) {
+Toolkit FetchToolkit(const ToolkitRequest& request, const RoleFilter& wanted) {
   std::vector<Wish> wishes = WishesOf(request);
+  std::erase_if(wishes, [&](const Wish& wish) { return wanted && !wanted(wish.role->name); });
   Hub hub;
   Chooser chooser(request, &hub);
   for (Wish& wish : wishes) {

@@ -37,7 +37,9 @@ Toolkit ChooseSearchToolkit(const ToolkitRequest& request, const ModelCheck& che
 Toolkit ChoosePlanningToolkit(const ToolkitRequest& request, bool entails);
 
 // Fetches what is missing, into the first folder if any is given. All that cannot be had is a Lack.
-Toolkit FetchToolkit(const ToolkitRequest& request);
+// With `wanted`, it leaves out the other roles.
+using RoleFilter = std::function<bool(const std::string& role)>;
+Toolkit FetchToolkit(const ToolkitRequest& request, const RoleFilter& wanted = {});
 
 // Null if the role is not set.
 const Model* ModelFor(const Toolkit& toolkit, const std::string& role);
