@@ -12,6 +12,7 @@ from bench.events import bench_events
 from bench.fast import bench_fast
 from bench.kills import bench_kills
 from bench.opencine import bench_opencine
+from bench.refinecut import bench_refinecut
 from bench.render import bench_render
 from bench.search import bench_search
 from bench.senses import bench_animals, bench_burnt_in, bench_people, bench_speech
@@ -31,6 +32,7 @@ PARTS = (
     "search",
     "corpus-index",
     "opencine",
+    "refinecut",
     "render",
     "rerun",
     "size",
@@ -85,6 +87,7 @@ def main() -> int:
         "cluster": [partial(bench_cluster, FOOTAGE, rounds=options.rounds)],
         "kills": [bench_kills],
         "opencine": [partial(bench_opencine, FOOTAGE.parent)],
+        "refinecut": [bench_refinecut],
         "render": [partial(bench_render, film, rounds=options.rounds) for film in options.films],
         "rerun": [partial(bench_rerun, rounds=options.rounds)],
         "size": [partial(bench_size, FOOTAGE)],

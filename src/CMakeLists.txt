@@ -35,7 +35,8 @@ cineloom_layer(render USES base schema text subtitles media timeline LINKS ICU::
 cineloom_layer(agents USES base schema text archive compute networks inputs llm media memory search
   narrative timeline
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
-cineloom_layer(bench USES base schema text archive subtitles inputs llm media memory
+cineloom_layer(bench USES base schema text archive net compute networks subtitles inputs llm media
+  memory timeline
   LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(report USES base schema text archive net media memory
   LINKS nlohmann_json::nlohmann_json)

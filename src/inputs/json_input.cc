@@ -133,4 +133,25 @@ class TreeReader : public Json::json_sax_t {
 
 std::vector<InputNode> ParseJsonInput(const TextFile& file) { return TreeReader(file).Read(); }
 
+void VisitJsonRecords(const TextFile& file, std::string_view wrapper,
+                      const std::function<void(const nlohmann::ordered_json&, int line)>& visit) {
+  // The first reading finds the faults and the lines.
+  const std::vector<InputNode> nodes = ParseJsonInput(file);
+  std::istringstream stream(BlankExtras(file.text()));
+  for (const InputNode& node : nodes) {
+    while ((stream >> std::ws).peek() == ',') stream.get();
+    nlohmann::ordered_json value;
+    stream >> value;
+    const InputNode* list = &node;
+    if (const auto inner = std::ranges::find(node.children, wrapper, &InputNode::key);
+        nodes.size() == 1 && inner != node.children.end() && inner->type == Type::kList) {
+      list = &*inner;
+      value = nlohmann::ordered_json(std::move(value.at(inner->key)));
+    }
+    if (!value.is_array()) visit(value, node.line);
+    for (size_t i = 0; value.is_array() && i < value.size(); ++i)
+      visit(value[i], i < list->children.size() ? list->children[i].line : node.line);
+  }
+}
+
 }  // namespace cineloom

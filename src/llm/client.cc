@@ -34,7 +34,9 @@ std::string QuestionKey(const Question& question, const Server& server) {
     const bool keyless = part.picture_key.empty() && part.jpeg;
     key.Add(part.text).Add(keyless ? HashBytes(part.jpeg()) : part.picture_key);
     key.Add(IsPicture(part) ? server.picture_side() : 0);
+    if (part.recording) key.Add(part.recording->key);
   }
+  if (question.raw) key.Add(question.raw->json_mode ? "json mode" : "raw");
   if (question.repeat > 0) key.Add(question.repeat);
   return key.Finish();
 }
@@ -136,6 +138,80 @@ class Inquiry {
   std::optional<Answer> last_failure_;
 };
 
+// One attempt at a raw question. A setback is kept apart from the reply that may yet come.
+class RawInquiry {
+ public:
+  RawInquiry(const Question& question, int attempt, const Server& server, const ReplyCache& cache)
+      : question_(question),
+        server_(server),
+        cache_(cache),
+        key_(QuestionKey(question, server)),
+        attempt_(attempt) {}
+
+  const std::string& key() const { return key_; }
+  double dollars() const { return dollars_; }
+
+  std::optional<Answer> Recall() {
+    if (const std::optional<Reply> reply = cache_.Find(KeyOf(attempt_, false))) return Take(*reply);
+    const std::optional<Reply> setback = cache_.Find(KeyOf(attempt_, true));
+    if (setback && (server_.replay() || AnsweredLater())) return Take(*setback);
+    return std::nullopt;
+  }
+
+  std::optional<Answer> Send(const Courier& courier, ReplyCache& cache) {
+    Prompt prompt;
+    try {
+      prompt = FirstPrompt(question_, server_, /*with_pixels=*/true);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kBadInput) throw;
+      return Answer{Answer::Kind::kFailed, error.what()};
+    }
+    return Take(courier.Deliver(std::move(prompt), [&](const Reply& reply) {
+      const std::string key = KeyOf(attempt_, reply.IsSetback());
+      if (!cache.Find(key)) cache.Keep(key, reply, server_.model(), question_.name);
+    }));
+  }
+
+ private:
+  std::string KeyOf(int attempt, bool setback) const {
+    return KeyBuilder().Add(key_).Add(attempt).Add(setback ? "setback" : "reply").Finish();
+  }
+
+  // Then asking again would pay for a second reply to the same question.
+  bool AnsweredLater() const {
+    for (int attempt = attempt_; cache_.Find(KeyOf(attempt, true)); ++attempt) {
+      if (cache_.Find(KeyOf(attempt + 1, false))) return true;
+    }
+    return false;
+  }
+
+  Answer Take(const Reply& reply) {
+    dollars_ += UsageOfCall(server_, reply.input_tokens, reply.output_tokens).usd();
+    const std::string& model = server_.model();
+    switch (reply.ending) {
+      case Ending::kBlocked:
+        return {Answer::Kind::kBlocked, fmt::format("blocked by {} ({})", model, reply.text)};
+      case Ending::kTooLong:
+        return {Answer::Kind::kTooLong, fmt::format("too long for {} ({})", model, reply.text)};
+      case Ending::kFailed:
+        return {Answer::Kind::kFailed, reply.text};
+      case Ending::kUnheard:
+        return {Answer::Kind::kUnheard, reply.text};
+      case Ending::kUnseen:
+        return {Answer::Kind::kUnseen, reply.text};
+      default:
+        return {Answer::Kind::kGiven, reply.text};
+    }
+  }
+
+  const Question& question_;
+  const Server& server_;
+  const ReplyCache& cache_;
+  std::string key_;
+  int attempt_;
+  double dollars_ = 0;
+};
+
 class Client : public LanguageModel {
  public:
   Client(Courier courier, ReplyCache& cache) : courier_(std::move(courier)), cache_(cache) {}
@@ -143,7 +219,14 @@ class Client : public LanguageModel {
   const Server& server() const override { return courier_.server(); }
 
   Answer Ask(const Question& question) override {
-    Inquiry inquiry(question, server(), cache_);
+    if (!question.raw) return Account(Inquiry(question, server(), cache_), question);
+    return Account(RawInquiry(question, question.raw->attempt, server(), cache_), question);
+  }
+
+  double Dollars() const override { return dollars_; }
+
+ private:
+  Answer Account(auto inquiry, const Question& question) {
     try {
       Answer answer = Pursue(inquiry, question);
       dollars_ += inquiry.dollars();
@@ -154,10 +237,7 @@ class Client : public LanguageModel {
     }
   }
 
-  double Dollars() const override { return dollars_; }
-
- private:
-  Answer Pursue(Inquiry& inquiry, const Question& question) {
+  Answer Pursue(auto& inquiry, const Question& question) {
     const std::unique_lock<std::mutex> claim = cache_.Claim(inquiry.key());
     while (true) {
       if (std::optional<Answer> answer = inquiry.Recall()) return *answer;
@@ -184,8 +264,11 @@ class Estimator : public LanguageModel {
   const Server& server() const override { return server_; }
 
   Answer Ask(const Question& question) override {
-    if (std::optional<Answer> answer = Inquiry(question, server_, cache_).Recall()) return *answer;
-    std::string reply = question.typical_reply();
+    std::optional<Answer> answer =
+        question.raw ? RawInquiry(question, question.raw->attempt, server_, cache_).Recall()
+                     : Inquiry(question, server_, cache_).Recall();
+    if (answer) return *answer;
+    std::string reply = question.typical_reply ? question.typical_reply() : "";
     const Usage usage = UsageOfCall(server_, LikelyPromptTokens(question, server_),
                                     LikelyTokens(reply) + TypicalThinking());
     // Estimators may share a total.

@@ -117,6 +117,13 @@ HttpRequest RootRequest(const Server& server, std::string_view path) {
   return RequestFor(server, address, path);
 }
 
+HttpRequest UploadRequest(const Server& server, std::string_view path) {
+  Address address = SplitUrl(server.url());
+  address.path = ApiPath(server, address.path);
+  address.path.insert(std::min(address.path.rfind('/'), address.path.size()), "/upload");
+  return RequestFor(server, address, path);
+}
+
 std::string KeyVariable(const Server& server) {
   for (const std::string& variable : server.key_variables()) {
     if (!KeyIn(variable).empty()) return variable;

@@ -20,6 +20,9 @@ HttpRequest ApiRequest(const Server& server, std::string_view path);
 // Likewise, for a path such as "/props" beside the API's version.
 HttpRequest RootRequest(const Server& server, std::string_view path);
 
+// Likewise, for a path such as "/files" under Gemini's address for uploads.
+HttpRequest UploadRequest(const Server& server, std::string_view path);
+
 // The environment variable that holds the key; empty if none is set.
 std::string KeyVariable(const Server& server);
 

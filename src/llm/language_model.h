@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,12 +14,39 @@ namespace cineloom {
 
 class Server;
 
-// Text, or one picture.
+// A file of sound or, for Gemini alone, of video. It is read only if the question must be sent.
+struct Recording {
+  bool IsSound() const { return mime_type.starts_with("audio/"); }
+
+  // Stands for the content, in the reply cache and among uploads.
+  std::string key;
+  std::string mime_type;
+  double seconds = 0;
+  std::function<int64_t()> size;
+  std::function<std::string(int64_t offset, int64_t count)> read;
+};
+
+// Text, one picture or one recording.
 struct PromptPart {
   std::string text;
   // Stands for the picture in the reply cache, so that a cached question needs no pixels.
   std::string picture_key;
   std::function<std::string()> jpeg;
+  std::shared_ptr<const Recording> recording = nullptr;
+};
+
+// For a benchmark's protocol, which does its own parsing and asks again by its own rules. The
+// instructions go as they are, at temperature 0, and any reply is given word for word.
+struct RawRules {
+  bool json_mode = false;
+  // From 0. Each attempt at the same question has its own cached reply.
+  int attempt = 0;
+  // How many calls may fail before the answer is kFailed. Waiting for a rate limit is no failure.
+  int tries = 3;
+  // Whether a reply of only white space is a failed call.
+  bool empty_fails = false;
+  // The wait after the first failed call. It doubles with each further one.
+  double pause_seconds = 0.5;
 };
 
 struct Question {
@@ -39,6 +69,9 @@ struct Question {
   bool last_resort = false;
   // Which repeat of an experiment asks, from 0. Each has its own seed and its own cached replies.
   int repeat = 0;
+  // With this, `schema`, `check` and `last_resort` are not used, and `reply_tokens` includes
+  // thinking and shrinks to what the context leaves.
+  std::optional<RawRules> raw;
 };
 
 struct Answer {
@@ -47,10 +80,14 @@ struct Answer {
     kBlocked,   // The server refuses this content.
     kTooLong,   // More text or pictures than the server takes.
     kUnusable,  // No attempt passed the schema and the check.
+    // Only for raw questions. A later run asks again, unless a later attempt has its reply.
+    kFailed,   // Every call failed.
+    kUnheard,  // The server refuses sound.
+    kUnseen,   // The server refuses pictures.
   };
 
   Kind kind = Kind::kUnusable;
-  // The reply as JSON, if it is given; else the cause, for users.
+  // The reply, as JSON unless the question is raw, if it is given; else the cause, for users.
   std::string text;
 };
 

@@ -7,10 +7,13 @@ namespace cineloom {
 
 // What a server said to one attempt at a question, good or bad.
 struct Reply {
-  enum class Ending { kWhole, kCutOff, kBlocked, kTooLong };
+  // The last three are setbacks, which only raw questions have: see Answer::Kind.
+  enum class Ending { kWhole, kCutOff, kBlocked, kTooLong, kFailed, kUnheard, kUnseen };
+
+  bool IsSetback() const { return ending >= Ending::kFailed; }
 
   Ending ending = Ending::kWhole;
-  // The model's words; or, if blocked or too long, the server's reason.
+  // The model's words; or, unless it is whole or cut off, the reason why there are none.
   std::string text;
   int64_t input_tokens = 0;
   // With thinking.

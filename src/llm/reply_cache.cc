@@ -18,8 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // As they are stored, in the order of Reply::Ending.
-constexpr auto kEndings =
-    std::to_array<std::string_view>({"whole", "cut_off", "blocked", "too_long"});
+constexpr auto kEndings = std::to_array<std::string_view>(
+    {"whole", "cut_off", "blocked", "too_long", "failed", "unheard", "unseen"});
 
 fs::path SegmentFolder(const fs::path& path) { return path.native() + ".segments"; }
 

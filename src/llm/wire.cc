@@ -48,8 +48,15 @@ void VisitSchemas(Json& root, const std::function<void(Json&)>& visit) {
 
 // The same question at temperature 0 would get the same bad reply.
 void SetSampling(const Prompt& prompt, const Dialect& dialect, Json& settings) {
-  if (dialect.temperature) settings["temperature"] = std::min(3 * prompt.attempt, 7) / 10.0;
+  const double temperature = prompt.raw ? 0 : std::min(3 * prompt.attempt, 7) / 10.0;
+  if (dialect.temperature) settings["temperature"] = temperature;
   if (dialect.seed) settings["seed"] = 1 + prompt.attempt + 1000 * prompt.repeat;
+}
+
+Format FormatOf(const Prompt& prompt, const Dialect& dialect) {
+  if (!prompt.schema.empty()) return dialect.format;
+  const bool json = prompt.raw && prompt.raw->json_mode && dialect.format != Format::kText;
+  return json ? Format::kAnyJson : Format::kText;
 }
 
 std::vector<Prompt::Piece> UserPieces(const Prompt& prompt, const Dialect& dialect) {
@@ -68,13 +75,17 @@ Json OpenAiContent(const std::vector<Prompt::Piece>& pieces) {
     Json part = Object("type", piece.is_picture ? "image_url" : "text");
     if (piece.is_picture) {
       part["image_url"]["url"] = "data:image/jpeg;base64," + Base64(piece.bytes);
+    } else if (piece.recording) {
+      part["type"] = "input_audio";
+      part["input_audio"]["data"] = Base64(piece.bytes);
+      part["input_audio"]["format"] = Split(piece.recording->mime_type, '/').back();
     } else {
       part["text"] = piece.bytes;
       text += piece.bytes;
     }
     parts.push_back(std::move(part));
   }
-  return std::ranges::any_of(pieces, &Prompt::Piece::is_picture) ? parts : Json(text);
+  return std::ranges::all_of(pieces, &Prompt::Piece::IsText) ? Json(text) : parts;
 }
 
 // OpenAI enforces a schema only if it is strict, and refuses that if any key is optional.
@@ -105,11 +116,22 @@ Json OpenAiBody(const Server& server, const Prompt& prompt, const Dialect& diale
   body[dialect.max_completion_tokens ? "max_completion_tokens" : "max_tokens"] =
       prompt.output_tokens;
   SetSampling(prompt, dialect, body);
-  if (!prompt.schema.empty() && dialect.format != Format::kText) {
+  if (const Format format = FormatOf(prompt, dialect); format != Format::kText) {
     body["response_format"] =
-        dialect.format == Format::kSchema ? OpenAiFormat(prompt) : Object("type", "json_object");
+        format == Format::kSchema ? OpenAiFormat(prompt) : Object("type", "json_object");
   }
   return body;
+}
+
+Json GeminiPart(const Prompt::Piece& piece) {
+  if (piece.IsText()) return Object("text", piece.bytes);
+  Json data = Object("mimeType", piece.recording ? piece.recording->mime_type : "image/jpeg");
+  if (piece.uri.empty()) {
+    data["data"] = Base64(piece.bytes);
+    return Object("inlineData", std::move(data));
+  }
+  data["fileUri"] = piece.uri;
+  return Object("fileData", std::move(data));
 }
 
 Json GeminiBody(const Server& server, const Prompt& prompt, const Dialect& dialect,
@@ -120,26 +142,20 @@ Json GeminiBody(const Server& server, const Prompt& prompt, const Dialect& diale
   }
   Json content = Object("role", "user");
   for (const Prompt::Piece& piece : UserPieces(prompt, dialect)) {
-    Json part;
-    if (piece.is_picture) {
-      part["inlineData"]["mimeType"] = "image/jpeg";
-      part["inlineData"]["data"] = Base64(piece.bytes);
-    } else {
-      part["text"] = piece.bytes;
-    }
-    content["parts"].push_back(std::move(part));
+    content["parts"].push_back(GeminiPart(piece));
   }
   body["contents"].push_back(std::move(content));
   Json& settings = body["generationConfig"];
   settings["maxOutputTokens"] = prompt.output_tokens;
   SetSampling(prompt, dialect, settings);
-  // A budget and a level together are refused.
-  if (dialect.thinking_budget && At(options, "generationConfig/thinkingConfig").is_null()) {
+  // A budget and a level together are refused. A protocol's judge thinks as much as it likes.
+  if (dialect.thinking_budget && !prompt.raw && At(options, "generationConfig/thinkingConfig").is_null()) {
     settings["thinkingConfig"]["thinkingBudget"] = server.thinking_tokens();
   }
-  if (prompt.schema.empty() || dialect.format == Format::kText) return body;
+  const Format format = FormatOf(prompt, dialect);
+  if (format == Format::kText) return body;
   settings["responseMimeType"] = "application/json";
-  if (dialect.format == Format::kSchema) {
+  if (format == Format::kSchema) {
     Json schema = ParseJson(prompt.schema);
     VisitSchemas(schema, [](Json& part) {
       part.erase("minLength");
@@ -301,6 +317,37 @@ Exchange Classify(const Server& server, int status, const HttpReply& reply, cons
   return as(Kind::kRejected, "refused a request");
 }
 
+// llama-server says so with a 500, and neither OpenAI nor Ollama names what it refuses.
+bool SaysItCannotHear(const Exchange& outcome) {
+  const std::string_view clues = outcome.clues;
+  if (outcome.kind == Kind::kRejected) {
+    return Mentions(clues, {"audio", "text or image_url", "invalid message format", "content part",
+                            "content type", "content[].type"});
+  }
+  return (outcome.kind == Kind::kTransient || outcome.kind == Kind::kBroken) &&
+         Mentions(clues, {"audio"}) && Mentions(clues, {"support", "install"});
+}
+
+// Of a refusal, what is about the prompt's media rather than the server.
+Exchange BlameMedia(const Server& server, const Prompt& prompt, const HttpReply& reply,
+                    Exchange outcome) {
+  const bool uploaded = std::ranges::any_of(
+      prompt.pieces, [](const Prompt::Piece& piece) { return !piece.uri.empty(); });
+  outcome.lost_upload = uploaded && reply.status >= 400 && reply.status <= 404 &&
+                        outcome.kind != Kind::kReply && Mentions(outcome.clues, {"file"});
+  if (!prompt.raw || server.api() == Server::GEMINI) return outcome;
+  const bool blind = outcome.kind == Kind::kBroken && SaysItCannotSee(outcome.clues);
+  const bool unseen = blind && CountPictures(prompt) > 0;
+  const bool unheard = CountSounds(prompt) > 0 && (SaysItCannotHear(outcome) || (blind && !unseen));
+  if (!unheard && !unseen) return outcome;
+  const Json body = ParseJson(reply.body);
+  outcome.kind = Kind::kReply;
+  outcome.reply = {unheard ? Ending::kUnheard : Ending::kUnseen,
+                   fmt::format("{} takes no {} ({})", server.model(), unheard ? "sound" : "pictures",
+                               SafeMessage(server, MessageIn(ErrorIn(body), reply.body)))};
+  return outcome;
+}
+
 }  // namespace
 
 std::string GeminiModelPath(const Server& server) {
@@ -328,13 +375,14 @@ Exchange ReadRefusal(const Server& server, const HttpReply& reply) {
 }
 
 Exchange ReadChatReply(const Server& server, const Prompt& prompt, const HttpReply& reply) {
-  if (!reply.Ok()) return ReadRefusal(server, reply);
+  if (!reply.Ok()) return BlameMedia(server, prompt, reply, ReadRefusal(server, reply));
   const Json body = ParseJson(reply.body);
   const bool gemini = server.api() == Server::GEMINI;
   // Gateways send their status before they know it.
   if (!At(body, "error").is_null()) {
     const int status = CountAt(body, "error/code");
-    return Classify(server, status >= 400 ? status : 500, reply, body);
+    return BlameMedia(server, prompt, reply,
+                      Classify(server, status >= 400 ? status : 500, reply, body));
   }
   Exchange outcome;
   if (gemini ? !body.is_object() : !body.contains("choices")) {

@@ -49,6 +49,10 @@ struct Exchange {
   double wait_seconds = 0;
   // The server may charge for work whose result never came.
   bool unknown_cost = false;
+  // The request never left, as when nothing listens.
+  bool unsent = false;
+  // A file that was uploaded for the request is gone.
+  bool lost_upload = false;
 };
 
 // Tokens that the server does not count are guessed.

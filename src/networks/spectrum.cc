@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <mutex>
 #include <numeric>
 
 namespace cineloom {
@@ -15,22 +16,39 @@ constexpr int kBins = std::tuple_size_v<Spectrum>;
 double Mels(double hertz) { return 1127 * std::log1p(hertz / 700); }
 double Hertz(double mels) { return 700 * std::expm1(mels / 1127); }
 
+// Planning is not thread-safe. Without timing or vector instructions it gives the same plan on every
+// processor.
+fftwf_plan PlanTransform(std::span<float> in, fftwf_complex* out) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  return fftwf_plan_dft_r2c_1d(static_cast<int>(in.size()), in.data(), out,
+                               FFTW_ESTIMATE | FFTW_UNALIGNED | FFTW_NO_SIMD);
+}
+
 }  // namespace
 
 Spectrum PowerSpectrum(const SoundFrame& frame) {
   std::array<float, kFftSize> padded{};
   std::array<std::complex<float>, kBins> transform;
   auto* out = reinterpret_cast<fftwf_complex*>(transform.data());
-  // Planning is not thread-safe, so this is the program's only plan. Without timing or vector
-  // instructions it is the same plan on every processor.
-  static auto* const plan = fftwf_plan_dft_r2c_1d(kFftSize, padded.data(), out,
-                                                  FFTW_ESTIMATE | FFTW_UNALIGNED | FFTW_NO_SIMD);
+  static auto* const plan = PlanTransform(padded, out);
   std::ranges::copy(frame, padded.begin());
   fftwf_execute_dft_r2c(plan, padded.data(), out);
 
   Spectrum power;
   std::ranges::transform(transform, power.begin(), [](auto value) { return std::norm(value); });
   return power;
+}
+
+LongSpectrum MagnitudeSpectrum(std::array<float, kLongFftSize> frame) {
+  std::array<std::complex<float>, std::tuple_size_v<LongSpectrum>> transform;
+  auto* out = reinterpret_cast<fftwf_complex*>(transform.data());
+  static auto* const plan = PlanTransform(frame, out);
+  fftwf_execute_dft_r2c(plan, frame.data(), out);
+
+  LongSpectrum magnitudes;
+  std::ranges::transform(transform, magnitudes.begin(), [](auto value) { return std::abs(value); });
+  return magnitudes;
 }
 
 MelFilters::MelFilters(int count, double lowest_hertz, Sides sides) : filters_(count) {

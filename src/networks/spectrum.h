@@ -22,6 +22,12 @@ using Spectrum = std::array<float, kFftSize / 2 + 1>;
 // The squared magnitudes of the frame's transform. Thread-safe.
 Spectrum PowerSpectrum(const SoundFrame& frame);
 
+inline constexpr int kLongFftSize = 1024;
+using LongSpectrum = std::array<float, kLongFftSize / 2 + 1>;
+
+// For comparing two sounds: the magnitudes of a longer frame's transform. Thread-safe.
+LongSpectrum MagnitudeSpectrum(std::array<float, kLongFftSize> frame);
+
 // Triangular filters whose corners are evenly spaced in mels, up to half the sample rate.
 class MelFilters {
  public:

@@ -8,6 +8,9 @@
 
 namespace cineloom {
 
+// What every comparison allows.
+inline constexpr double kLedgerEpsilon = 1e-6;
+
 // NOLINTBEGIN(readability-redundant-member-init): with them, GCC lets callers leave members out.
 // One checkable demand; docs/agents.md lists the types and the keys of their specs.
 struct LedgerEntry {
@@ -34,6 +37,9 @@ void Recompute(const LedgerView& view, Ledger& ledger);
 
 // Whether some entry has more faults than it had. Both hold the same entries.
 bool Regresses(const Ledger& before, const Ledger& after);
+
+// Whether the tag's words stand together in one of the captions, whatever their case.
+bool HasTag(const std::vector<std::string>& captions, const std::string& tag);
 
 nlohmann::ordered_json LedgerToJson(const Ledger& ledger);
 

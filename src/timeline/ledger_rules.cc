@@ -22,7 +22,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Strings = std::vector<std::string>;
 
-constexpr double kEpsilon = 1e-6;
+constexpr double kEpsilon = kLedgerEpsilon;
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 constexpr size_t kMostFaultsNamed = 3;
 
@@ -54,7 +54,7 @@ RuleVerdict NearLength(const LedgerFacts& facts, double target, double tolerance
 }
 
 RuleVerdict TargetDuration(const RuleSpec& spec, const LedgerFacts& facts) {
-  return NearLength(facts, spec.Number("value_sec"), spec.Number("tolerance_sec", 2));
+  return NearLength(facts, spec.Number("value_sec"), spec.Number("tolerance_sec", kUsualSlackSeconds));
 }
 
 RuleVerdict DurationTolerance(const RuleSpec& spec, const LedgerFacts& facts) {
@@ -159,7 +159,7 @@ RuleVerdict TransitionStyle(const RuleSpec& spec, const LedgerFacts& facts) {
 
 RuleVerdict MusicSyncBpm(const RuleSpec& spec, const LedgerFacts& facts) {
   const double wanted = spec.Number("bpm");
-  const double tolerance = spec.Number("tolerance_bpm", 2);
+  const double tolerance = spec.Number("tolerance_bpm", kUsualSlackBpm);
   const std::optional<double> bpm = facts.view.bpm;
   if (!bpm) return {1, "the edit has no music"};
   return PassIf(std::abs(*bpm - wanted) <= tolerance + kEpsilon,
@@ -167,8 +167,8 @@ RuleVerdict MusicSyncBpm(const RuleSpec& spec, const LedgerFacts& facts) {
 }
 
 RuleVerdict MusicSyncBeat(const RuleSpec& spec, const LedgerFacts& facts) {
-  const double tolerance = spec.Number("tolerance_ms", 100) / 1000;
-  const double least = spec.Number("min_fraction", 0.8);
+  const double tolerance = spec.Number("tolerance_ms", kUsualBeatSlackMs) / 1000;
+  const double least = spec.Number("min_fraction", kUsualShareOnBeat);
   const std::optional<double> bpm = facts.view.bpm;
   if (!bpm || *bpm <= 0) return {1, "the edit has no music"};
   const size_t cuts = std::max<size_t>(facts.view.clips.size(), 1) - 1;
@@ -331,6 +331,13 @@ constexpr auto kRules = std::to_array<NamedRule>({
 });
 
 }  // namespace
+
+bool HasTag(const Strings& captions, const std::string& tag) {
+  const std::string words = SpacedWords(tag);
+  return std::ranges::any_of(captions, [&](const std::string& caption) {
+    return SpacedWords(caption).find(words) != std::string::npos;
+  });
+}
 
 bool RuleSpec::Has(const char* key) const {
   return json_.contains(key) && !json_.at(key).is_null();

@@ -9,9 +9,15 @@
 
 #include "timeline/ledger.h"
 
-// What each type of ledger entry means. Only ledger.cc needs this.
+// What each type of ledger entry means. Only ledger.cc and a solver need this.
 
 namespace cineloom {
+
+// For the keys that a spec may leave out.
+inline constexpr double kUsualSlackSeconds = 2;
+inline constexpr double kUsualSlackBpm = 2;
+inline constexpr double kUsualBeatSlackMs = 100;
+inline constexpr double kUsualShareOnBeat = 0.8;
 
 // Reads an entry's spec. Throws Error(kBadInput) for a missing key or a value of the wrong kind.
 class RuleSpec {

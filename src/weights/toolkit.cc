@@ -218,6 +218,23 @@ Toolkit ChoosePlanningToolkit(const ToolkitRequest& request, bool entails) {
   return chooser.toolkit();
 }
 
+Toolkit ChooseScoringToolkit(const ToolkitRequest& request) {
+  constexpr double kConnectSeconds = 1.5;
+  std::optional<Hub> hub;
+  // The cheapest profile promises that no weights are fetched.
+  const bool may_fetch = request.folders.empty() &&
+                         (request.profile != Profiles().front().name || !request.models.empty());
+  Chooser chooser(request, may_fetch ? &hub.emplace(kConnectSeconds) : nullptr);
+  for (const Wish& wish : WishesOf({"", request.folders, request.models})) {
+    if (wish.role->name != "scenery") continue;
+    if (const std::optional<Obstacle> obstacle = chooser.Fill(wish)) {
+      chooser.AddLack(*wish.role,
+                      LackAlone(request, wish, *obstacle, "subject_consistency is missing"));
+    }
+  }
+  return chooser.toolkit();
+}
+
 Toolkit FetchToolkit(const ToolkitRequest& request, const RoleFilter& wanted) {
   std::vector<Wish> wishes = WishesOf(request);
   std::erase_if(wishes, [&](const Wish& wish) { return wanted && !wanted(wish.role->name); });

@@ -36,6 +36,10 @@ Toolkit ChooseSearchToolkit(const ToolkitRequest& request, const ModelCheck& che
 // unless it was asked for by name: then this throws Error(kUsage).
 Toolkit ChoosePlanningToolkit(const ToolkitRequest& request, bool entails);
 
+// Finds DINOv2 as `scenery`, for AVE-Compass, and fetches as ChooseToolkit does. If it is missing
+// that is a Lack, unless it was asked for by name: then this throws Error(kUsage).
+Toolkit ChooseScoringToolkit(const ToolkitRequest& request);
+
 // Fetches what is missing, into the first folder if any is given. All that cannot be had is a Lack.
 // With `wanted`, it leaves out the other roles.
 using RoleFilter = std::function<bool(const std::string& role)>;

@@ -2,6 +2,7 @@
 
 It shows that the protocol and the accounting work, and nothing of any model's accuracy."""
 
+import base64
 import contextlib
 import json
 import math
@@ -50,25 +51,48 @@ def obedient(call):
     return reply
 
 
-def read_call(body):
-    if "contents" in body:
-        parts = [part for turn in body["contents"] for part in turn["parts"]]
-        system = "".join(part["text"] for part in body["systemInstruction"]["parts"])
-        pictures = [part["inlineData"]["data"] for part in parts if "inlineData" in part]
-        config = body["generationConfig"]
+def read_gemini_call(body, files):
+    parts = [part for turn in body["contents"] for part in turn["parts"]]
+    system = "".join(part["text"] for part in body["systemInstruction"]["parts"])
+    config, schema, media = body["generationConfig"], None, []
+    for part in parts:
+        if inline := part.get("inlineData"):
+            media.append((inline["mimeType"], inline["data"]))
+        elif file := part.get("fileData"):
+            media.append((file["mimeType"], base64.b64encode(files[file["fileUri"]]).decode()))
+    if "responseJsonSchema" in config:
         # The prompt's copy has the lengths of strings too, which this API does not take.
         schema = json.JSONDecoder().raw_decode(system, system.index('{"type"'))[0]
         assert schema["required"] == config["responseJsonSchema"]["required"]
-        thinking = config.get("thinkingConfig", {}).get("thinkingBudget", 0)
-    else:
-        system, *turns = (turn["content"] for turn in body["messages"])
-        parts = [p for t in turns for p in ([{"text": t}] if isinstance(t, str) else t)]
-        pictures = [p["image_url"]["url"].split(",")[1] for p in parts if "image_url" in p]
-        schema, thinking = body["response_format"]["json_schema"]["schema"], 0
+    return system, parts, media, schema, config.get("thinkingConfig", {}).get("thinkingBudget", 0)
+
+
+def read_openai_call(body):
+    system, *turns = (turn["content"] for turn in body["messages"])
+    parts = [p for t in turns for p in ([{"text": t}] if isinstance(t, str) else t)]
+    media = []
+    for part in parts:
+        if "image_url" in part:
+            media.append(("image/jpeg", part["image_url"]["url"].split(",")[1]))
+        elif sound := part.get("input_audio"):
+            media.append(("audio/" + sound["format"], sound["data"]))
+    schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
+    return system, parts, media, schema, 0
+
+
+def read_call(body, files):
+    """`media` is (type, Base64) in order. `schema` is None for a benchmark's raw question."""
+    read = read_gemini_call(body, files) if "contents" in body else read_openai_call(body)
+    system, parts, media, schema, thinking = read
     text = "\n".join(part["text"] for part in parts if "text" in part)
-    call = SimpleNamespace(body=body, text=text, pictures=pictures, schema=schema)
-    call.shots = [int(key[5:]) for key in schema["properties"] if key.startswith("shot_")]
-    call.tokens_in = tokens(system + text) + TOKENS_TO_A_PICTURE * len(pictures)
+    call = SimpleNamespace(body=body, system=system, text=text, media=media, schema=schema)
+    call.pictures, call.videos, call.sounds = (
+        [data for mime, data in media if mime.startswith(kind)]
+        for kind in ("image", "video", "audio")
+    )
+    properties = schema["properties"] if schema else ()
+    call.shots = [int(key[5:]) for key in properties if key.startswith("shot_")]
+    call.tokens_in = tokens(system + text) + TOKENS_TO_A_PICTURE * len(call.pictures + call.videos)
     call.thinking, call.tokens_out, call.answered = thinking, 0, False
     return call
 
@@ -96,17 +120,40 @@ def completion(call, content):
 
 
 class MockModel:
-    """`.answer(call)` gives a reply as an object or a text, or Blocked, or (status, body)."""
+    """`.answer(call)` gives a reply as an object or a text, or Blocked, or (status, body).
+
+    Unless `.hears`, it refuses sound as llama-server does, and counts that in `.refused`.
+    `.files` holds what Gemini's Files API was sent, by address."""
 
     def __init__(self):
         self.answer, self.calls, self.key = obedient, [], None
         self.open = self.most_open = 0
+        self.hears, self.refused, self.files = True, 0, {}
         self.lock = threading.Lock()
 
     def __call__(self, request):
         body = request.rfile.read(int(request.headers.get("Content-Length", 0)))
-        status, reply = self.respond(request, body)
-        request.send(status, json.dumps(reply).encode(), {"Content-Type": "application/json"})
+        headers = {"Content-Type": "application/json"}
+        if "/files" in request.route:
+            status, reply = self.keep_file(request, body, headers)
+        else:
+            status, reply = self.respond(request, body)
+        request.send(status, json.dumps(reply).encode(), headers)
+
+    def keep_file(self, request, body, headers):
+        origin, command = f"http://{request.headers['Host']}", "X-Goog-Upload-Command"
+        if request.headers.get(command) == "start":
+            headers["x-goog-upload-url"] = f"{origin}/upload/{json.loads(body)['file']['name']}"
+            return 200, {}
+        name = request.route[request.route.index("files/") :]
+        uri = f"{origin}/v1beta/{name}"
+        if command in request.headers:
+            self.files[uri] = body
+            return 200, {"file": {"name": name, "uri": uri, "state": "PROCESSING"}}
+        if uri not in self.files:
+            return 403, {"error": {"message": "You do not have permission to access the File"}}
+        size = str(len(self.files[uri]))
+        return 200, {"name": name, "uri": uri, "state": "ACTIVE", "sizeBytes": size}
 
     def respond(self, request, body):
         sent = request.headers.get("x-goog-api-key") or request.headers.get("Authorization", "")
@@ -121,10 +168,13 @@ class MockModel:
         body = json.loads(body)
         if body.get("model", MODEL) != MODEL:
             return 404, {"error": {"message": "no such model", "code": "model_not_found"}}
-        if "response_format" not in body and "systemInstruction" not in body:
+        if len(body.get("messages", ())) < 2 and "systemInstruction" not in body:
             return 200, {"choices": [{"message": {"content": "OK"}, "finish_reason": "stop"}]}
-        call = read_call(body)
+        call = read_call(body, self.files)
         with self.lock:
+            if call.sounds and not self.hears:
+                self.refused += 1
+                return 500, {"error": {"message": "audio input is not supported"}}
             call.time = time.monotonic()
             self.calls.append(call)
             self.open += 1

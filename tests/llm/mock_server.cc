@@ -87,9 +87,9 @@ void MockServer::Serve(int connection) {
   }
   const size_t end = bytes.find("\r\n\r\n") + 4;
   Request request{bytes.substr(0, bytes.find(" HTTP/")), bytes.substr(0, end), bytes.substr(end)};
-  const size_t field = request.head.find("Content-Length:");
+  const size_t field = request.head.find("\nContent-Length:");
   const size_t length =
-      field == std::string::npos ? 0 : std::stoul(request.head.substr(field + 15));
+      field == std::string::npos ? 0 : std::stoul(request.head.substr(field + 16));
   while (request.body.size() < length) {
     if (!ReadMore(connection, request.body)) return;
   }
