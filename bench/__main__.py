@@ -11,6 +11,7 @@ from bench.corpus_index import bench_corpus_index
 from bench.events import bench_events
 from bench.fast import bench_fast
 from bench.kills import bench_kills
+from bench.judges import bench_judges
 from bench.opencine import bench_opencine
 from bench.refinecut import bench_refinecut
 from bench.render import bench_render
@@ -33,6 +34,7 @@ PARTS = (
     "corpus-index",
     "opencine",
     "refinecut",
+    "judges",
     "render",
     "rerun",
     "size",
@@ -88,6 +90,7 @@ def main() -> int:
         "kills": [bench_kills],
         "opencine": [partial(bench_opencine, FOOTAGE.parent)],
         "refinecut": [bench_refinecut],
+        "judges": [bench_judges],
         "render": [partial(bench_render, film, rounds=options.rounds) for film in options.films],
         "rerun": [partial(bench_rerun, rounds=options.rounds)],
         "size": [partial(bench_size, FOOTAGE)],

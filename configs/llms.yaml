@@ -49,6 +49,35 @@ llms:
         mediaResolution: MEDIA_RESOLUTION_LOW
         thinkingConfig: {thinkingLevel: MINIMAL}
 
+  # The official judges of two benchmarks, whose scorers leave thinking and resolution to Google.
+  judge-coinve:
+    api: gemini
+    url: https://generativelanguage.googleapis.com/v1beta
+    model: gemini-3.6-flash
+    key_variables: [GEMINI_API_KEY, GOOGLE_API_KEY]
+    input_price: 1.5
+    output_price: 7.5
+    context_tokens: 128000
+    picture_tokens: 1120
+    thinking_tokens: 8192  # For estimates alone.
+    in_flight: 16
+    timeout_seconds: 900
+    options: '{"generationConfig": {"thinkingConfig": null}}'
+
+  judge-ave-compass:
+    api: gemini
+    url: https://generativelanguage.googleapis.com/v1beta
+    model: gemini-3.1-pro-preview
+    key_variables: [GEMINI_API_KEY, GOOGLE_API_KEY]
+    input_price: 2
+    output_price: 12
+    context_tokens: 128000
+    picture_tokens: 1120
+    thinking_tokens: 8192  # For estimates alone.
+    in_flight: 16
+    timeout_seconds: 900
+    options: '{"generationConfig": {"thinkingConfig": null}}'
+
   openai:
     url: https://api.openai.com/v1
     model: gpt-4.1-mini

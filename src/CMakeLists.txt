@@ -54,6 +54,7 @@ cineloom_embed(cineloom_agents configs/editor.yaml)
 cineloom_embed(cineloom_agents configs/reasoner.yaml)
 cineloom_embed(cineloom_agents configs/revising.yaml)
 cineloom_embed(cineloom_agents configs/vocabulary.yaml)
+cineloom_embed_texts(cineloom_bench configs/judges)
 cineloom_embed(cineloom_report src/report/page.css)
 cineloom_embed(cineloom_report src/report/page.js)
 file(GLOB slurm_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

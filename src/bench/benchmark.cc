@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "bench/ave.h"
+#include "bench/coinve.h"
 #include "inputs/input_node.h"
 #include "text/utf8.h"
 
@@ -10,7 +12,8 @@ namespace cineloom {
 
 std::span<const BenchmarkKind> AllBenchmarks() {
   static const std::vector<BenchmarkKind> kinds{
-      // One a line.
+      CoinveBenchmark(),
+      AveCompassBenchmark(),
   };
   return kinds;
 }

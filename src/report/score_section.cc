@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
+#include "report/judged_section.h"
 #include "report/page.h"
 #include "text/csv.h"
 
@@ -86,6 +87,7 @@ ScoreViews ShowScores(const std::filesystem::path& folder) {
     if (csv.starts_with("variant,")) views.tables = VariantTable(csv);
   }
   const Json scores = ReadJsonObject(folder / "scores.json");
+  if (scores.contains("judged_by")) views.tables += ShowJudgedScores(scores);
   if (TextAt(scores, "benchmark") != "cinebench") return views;
   Json rows = Json::array({SummaryRow("All", scores.at("summary"))});
   for (const auto& [tag, summary] : scores.at("by_tag").items())

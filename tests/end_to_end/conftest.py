@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from footage import clock, make_film
+from mock_judge import mock_judge
 from mock_llm import mock_model
 from mock_server import forget_network_settings
 from program import ROOT, cineloom
@@ -70,6 +71,13 @@ def llm(tmp_path, monkeypatch):
     monkeypatch.setenv("MOCK_KEY", "sesame-0123456789")
     with mock_model(tmp_path) as model:
         yield model
+
+
+@pytest.fixture
+def judge(tmp_path, monkeypatch):
+    forget_network_settings(monkeypatch)
+    with mock_judge(tmp_path) as mock:
+        yield mock
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "bench/benchmark.h"
+
+namespace cineloom {
+
+BenchmarkKind CoinveBenchmark();
+
+}  // namespace cineloom
