@@ -99,7 +99,9 @@ def bench_ranks(folder: Path, ranks: int) -> bool:
     what = f"{ranks} rank{'s' if ranks > 1 else ''}"
     return all(
         [
-            judge_share(f"{what}: allowed requests in flight", busy, used.wall_seconds, ">= 0.9", "s"),
+            judge_share(
+                f"{what}: allowed requests in flight", busy, used.wall_seconds, ">= 0.9", "s"
+            ),
             judge_fact(f"{what}: never more than allowed", f"{most} at most", most <= IN_FLIGHT),
             judge_fact(
                 f"{what}: each batch asked once",

@@ -70,7 +70,9 @@ def assert_official_files(folder):
     for name, row in results(folder).items():
         assert read_json(folder / "output/demo" / name / "eval_result.json") == row
     for path in (folder / "expected/llm_evaluation").iterdir():
-        evaluation = folder / "output/demo" / path.stem.replace("_", ".") / "llm/llm_evaluation.json"
+        evaluation = (
+            folder / "output/demo" / path.stem.replace("_", ".") / "llm/llm_evaluation.json"
+        )
         assert comparable(read_json(evaluation)) == comparable(read_json(path))
 
 
