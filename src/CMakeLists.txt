@@ -31,12 +31,13 @@ cineloom_layer(search USES base schema text archive compute networks media memor
   LINKS PkgConfig::xxhash)
 cineloom_layer(narrative USES base schema text llm memory LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(timeline USES base schema text inputs LINKS nlohmann_json::nlohmann_json ICU::uc)
+cineloom_layer(refinecut USES base text timeline LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(render USES base schema text subtitles media timeline LINKS ICU::uc)
 cineloom_layer(agents USES base schema text archive compute networks inputs llm media memory search
   narrative timeline
   LINKS nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(bench USES base schema text archive net compute networks subtitles inputs llm media
-  memory timeline
+  memory refinecut
   LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(report USES base schema text archive net media memory
   LINKS nlohmann_json::nlohmann_json)

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "bench/ave.h"
 #include "bench/coinve.h"
+#include "bench/refinecut.h"
 #include "inputs/input_node.h"
 #include "text/utf8.h"
 
@@ -14,6 +15,7 @@ std::span<const BenchmarkKind> AllBenchmarks() {
   static const std::vector<BenchmarkKind> kinds{
       CoinveBenchmark(),
       AveCompassBenchmark(),
+      RefineCutBenchmark(),
   };
   return kinds;
 }

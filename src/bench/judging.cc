@@ -24,16 +24,16 @@ Hearing::Kind KindOfHearing(const JudgeAnswer& heard) {
 
 }  // namespace
 
-Judge::Judge(const Workbench& bench, const std::string& cache_name)
+Judge::Judge(const Workbench& bench, const std::string& cache_name, const char* agent)
     : bench_(bench), cache_(std::make_unique<ReplyCache>(bench.replies / (cache_name + ".jsonl"))) {
-  const Server& server = bench.reasoner.servers().at(kAgent);
+  const Server& server = bench.reasoner.servers().at(agent);
   const auto counting_purse = [this](const Petition& petition) {
     if (petition.has_reserve()) ++requests_;
     return bench_.purse(petition);
   };
   model_ = bench.estimate != nullptr
                ? MakeEstimator(server, *cache_, *bench.estimate)
-               : MakeClient(server, *cache_, counting_purse, bench.item, kAgent);
+               : MakeClient(server, *cache_, counting_purse, bench.item, agent);
 }
 
 Judge::~Judge() = default;

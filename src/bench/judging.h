@@ -43,7 +43,7 @@ struct Hearing {
 class Judge {
  public:
   // `cache_name` is a path within the replies' folder, which no other running unit has.
-  Judge(const Workbench& bench, const std::string& cache_name);
+  Judge(const Workbench& bench, const std::string& cache_name, const char* agent = kAgent);
   ~Judge();
 
   // Throws Error(kStopped), or another Error if the server cannot be used at all.

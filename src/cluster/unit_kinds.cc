@@ -27,6 +27,6 @@ std::string_view InputOf(const Unit& unit) {
   return unit.has_render() ? unit.render().instruction().text() : FilmPartOf(unit).fingerprint();
 }
 
-bool IsTeamwork(const Unit& unit) { return unit.kind_case() == 30; }
+bool IsTeamwork(const Unit& unit) { return unit.has_corpus_index(); }
 
 }  // namespace cineloom

@@ -58,7 +58,7 @@ Outcome RunLinkAgain(const FilmUnit& unit, const Checkpoint& checkpoint) {
 }
 
 Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& checkpoint,
-                const Purse& purse, const Team& /*team*/) {
+                const Purse& purse, const Team& team) {
   switch (unit.kind_case()) {
     case Unit::kCheck:
       return RunNodeCheck(unit.check());
@@ -84,7 +84,7 @@ Outcome RunUnit(EditUnits& edit_units, const Unit& unit, const Checkpoint& check
                   unit.index().toolkit(), checkpoint);
       return {};
     case Unit::kCorpusIndex:
-      return RunCorpusIndex(unit.corpus_index(), Team{}, checkpoint);
+      return RunCorpusIndex(unit.corpus_index(), team, checkpoint);
     case Unit::kPlan:
       return edit_units.RunPlan(unit.plan(), purse);
     case Unit::kRender:

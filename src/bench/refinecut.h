@@ -1,0 +1,9 @@
+#pragma once
+
+#include "bench/benchmark.h"
+
+namespace cineloom {
+
+BenchmarkKind RefineCutBenchmark();
+
+}  // namespace cineloom
