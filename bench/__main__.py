@@ -10,8 +10,8 @@ from bench.cluster import bench_cluster
 from bench.corpus_index import bench_corpus_index
 from bench.events import bench_events
 from bench.fast import bench_fast
-from bench.kills import bench_kills
 from bench.judges import bench_judges
+from bench.kills import bench_kills
 from bench.opencine import bench_opencine
 from bench.refinecut import bench_refinecut
 from bench.render import bench_render

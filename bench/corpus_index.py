@@ -144,4 +144,6 @@ def bench_instructions(scratch: Path, rounds: int) -> bool:
 def bench_corpus_index(shared: Path, scratch: Path, rounds: int) -> bool:
     measure(["cmake", "--build", CINELOOM.parents[1], "--target", PROGRAM.name])
     write_corpora(shared, scratch)
-    return all([bench_building(scratch), bench_recall(scratch), bench_instructions(scratch, rounds)])
+    return all(
+        [bench_building(scratch), bench_recall(scratch), bench_instructions(scratch, rounds)]
+    )

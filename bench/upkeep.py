@@ -46,7 +46,9 @@ def bench_rerun(scratch: Path, rounds: int, count: int = 1000) -> bool:
     files = sum(path.is_file() for path in archives.rglob("*"))
     show("files for each film", f"{files} files", f"{files / count:.2f}")
     met = [
-        judge_rerun("time, % of the first run", [u.wall_seconds for u in again], first.wall_seconds),
+        judge_rerun(
+            "time, % of the first run", [u.wall_seconds for u in again], first.wall_seconds
+        ),
         judge_rerun("CPU time, likewise", [u.cpu_seconds for u in again], first.cpu_seconds),
         judge_fact("only probes ran", "", units_run(archives) == {"probe": count}),
     ]

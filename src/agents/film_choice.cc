@@ -18,7 +18,8 @@ constexpr int kShortlistHits = 100;
 
 }  // namespace
 
-Strings FilmsCasting(const Catalogue& catalogue, const AllowedFilms& allowed, const Request& request) {
+Strings FilmsCasting(const Catalogue& catalogue, const AllowedFilms& allowed,
+                     const Request& request) {
   const Names& names = catalogue.names();
   std::set<std::string> films;
   for (const Term& term : request.terms) {
@@ -62,8 +63,11 @@ Shortlist ShortlistFilms(const Catalogue& catalogue, const AllowedFilms& allowed
   }
   const std::set<std::string> wanted(candidates.begin(), candidates.end());
   Strings films;
-  for (const SearchHit& hit :
-       catalogue.aids().search({.text = request.text, .limit = kShortlistHits, .films = casting, .exact = exact, .most_films = kShortlistFilms})) {
+  for (const SearchHit& hit : catalogue.aids().search({.text = request.text,
+                                                       .limit = kShortlistHits,
+                                                       .films = casting,
+                                                       .exact = exact,
+                                                       .most_films = kShortlistFilms})) {
     if (films.size() < kShortlistFilms && wanted.contains(hit.film) &&
         std::ranges::count(films, hit.film) == 0) {
       films.push_back(hit.film);

@@ -31,8 +31,9 @@ struct SpectrogramFrame {
 };
 
 double DotOfSpectra(const LongSpectrum& a, const LongSpectrum& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(),
-                            std::multiplies<double>());  // NOLINT(modernize-use-transparent-functors)
+  return std::inner_product(
+      a.begin(), a.end(), b.begin(), 0.0, std::plus(),
+      std::multiplies<double>());  // NOLINT(modernize-use-transparent-functors)
 }
 
 // Frame i is centred on sample i * hop, with silence around the sound.
@@ -42,7 +43,7 @@ std::vector<SpectrogramFrame> SpectrogramOf(std::span<const int16_t> samples) {
     hann[i] = (1 - std::cos(2 * std::numbers::pi * i / kLongFftSize)) / 2;
   const int64_t count = std::ssize(samples);
   std::vector<SpectrogramFrame> frames((count + kSpectrogramHop - 1) / kSpectrogramHop + 1);
-  for (int64_t start = -kSpectrogramHop; SpectrogramFrame & frame : frames) {
+  for (int64_t start = -kSpectrogramHop; SpectrogramFrame& frame : frames) {
     std::array<float, kLongFftSize> windowed{};
     for (int64_t i = std::max<int64_t>(0, -start); i < kLongFftSize && start + i < count; ++i)
       windowed[i] = static_cast<float>(hann[i] * samples[start + i]);

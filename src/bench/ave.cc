@@ -48,9 +48,10 @@ std::string RunPart(const std::string& packed, const Workbench& bench) {
   if (part == kChecklist) return Packed(JudgeChecklist(input, bench));
   if (part == kRealism) return Packed(JudgeRealism(input, bench));
   const std::string edited = input.at("edited");
-  return Packed(DetailOf(part == kAudioSimilarity
-                             ? AudioSimilarity(input.at("source").get<std::string>(), edited)
-                             : SubjectConsistency(edited, &bench.toolkit.scenery(), bench.checkpoint)));
+  return Packed(
+      DetailOf(part == kAudioSimilarity
+                   ? AudioSimilarity(input.at("source").get<std::string>(), edited)
+                   : SubjectConsistency(edited, &bench.toolkit.scenery(), bench.checkpoint)));
 }
 
 BenchmarkWork WorkOn(Part part, Json input) {
@@ -90,9 +91,10 @@ class AveCompass : public Benchmark {
         measures_(!settings.Flag("no-objective")) {
     CheckId(name_);
     if (!measures_ && !asks_ && !settings.Has("objective")) {
-      settings.Fail(fmt::format("{} leaves nothing to do without a judge; --llm judge-ave-compass "
-                                "is the official one",
-                                settings.Spelt("no-objective")));
+      settings.Fail(
+          fmt::format("{} leaves nothing to do without a judge; --llm judge-ave-compass "
+                      "is the official one",
+                      settings.Spelt("no-objective")));
     }
     for (const Sample& sample : samples_)
       states_.push_back({{sample, out_ / AsText(sample.identity.at("id"))}, {}, false});
@@ -108,7 +110,8 @@ class AveCompass : public Benchmark {
       keys.judge = prompts_.Key(server);
     } else {
       setup.notes.emplace_back(
-          "no judge is asked for checklists or realism; --llm judge-ave-compass is the official one");
+          "no judge is asked for checklists or realism; --llm judge-ave-compass is the official "
+          "one");
     }
     if (measures_ && !setup.estimate) keys.weights = FindWeights(setup);
     std::ranges::copy(imports_.notes, std::back_inserter(setup.notes));
@@ -175,11 +178,11 @@ class AveCompass : public Benchmark {
       const Json& score = Member(row.at(part), "raw_score");
       return score.is_null() ? "-" : AsText(score);
     };
-    ItemVerdict verdict{fmt::format("Editing Intent {}, realism {}", figure("checklist"),
-                                    figure("realism")),
-                        !state.worked,
-                        {},
-                        CountCauses(state.result.unanswered())};
+    ItemVerdict verdict{
+        fmt::format("Editing Intent {}, realism {}", figure("checklist"), figure("realism")),
+        !state.worked,
+        {},
+        CountCauses(state.result.unanswered())};
     if (!samples_[item].fault.empty()) verdict.failures = {samples_[item].fault};
     if (const Json& realism = row.at("realism");
         realism.contains("warning") && Member(realism, "success") == true)
@@ -196,21 +199,20 @@ class AveCompass : public Benchmark {
       std::vector<Unanswered> unanswered = state.result.unanswered();
       judged = judged || (unanswered.empty() && state.result.HasChecklist());
       // The units end in any order.
-      std::ranges::stable_partition(unanswered,
-                                    [](const Unanswered& one) { return one.question != "realism"; });
+      std::ranges::stable_partition(
+          unanswered, [](const Unanswered& one) { return one.question != "realism"; });
       std::ranges::move(unanswered, std::back_inserter(sheet.unanswered));
     }
     const std::string stem = fmt::format("{}_{}_eval_results", name_, TimeNow("%Y-%m-%d-%H-%M-%S"));
-    PublishJson(out_ / (stem + ".json"),
-                {{"timestamp", TimeNow("%Y-%m-%dT%H:%M:%S")},
-                 {"routing", Routing()},
-                 {"aggregation", Aggregate(results)},
-                 {"modules",
-                  {{"objective", measures_ || !imports_name_.empty()},
-                   {"llm", judged},
-                   {"checklist", judged},
-                   {"realism", judged}}},
-                 {"results", results}});
+    PublishJson(out_ / (stem + ".json"), {{"timestamp", TimeNow("%Y-%m-%dT%H:%M:%S")},
+                                          {"routing", Routing()},
+                                          {"aggregation", Aggregate(results)},
+                                          {"modules",
+                                           {{"objective", measures_ || !imports_name_.empty()},
+                                            {"llm", judged},
+                                            {"checklist", judged},
+                                            {"realism", judged}}},
+                                          {"results", results}});
     PublishFile(out_ / (stem + ".csv"), ResultsCsv(results));
     sheet.tables = SummaryTables(results);
     sheet.more = {{"results_file", stem + ".json"}, {"missing_metrics", MissingMetrics(results)}};
@@ -229,7 +231,10 @@ class AveCompass : public Benchmark {
     for (const Lack& lack : setup.toolkit.lacks()) setup.notes.push_back(lack.text());
     has_dinov2_ = setup.toolkit.has_scenery();
     if (!has_dinov2_) return "";
-    return KeyBuilder().Add(kObjectiveMetricsVersion).Add(setup.toolkit.scenery().digest()).Finish();
+    return KeyBuilder()
+        .Add(kObjectiveMetricsVersion)
+        .Add(setup.toolkit.scenery().digest())
+        .Finish();
   }
 
   void BeginChecklist(int item, std::vector<BenchmarkWork>& works) {
@@ -250,7 +255,8 @@ class AveCompass : public Benchmark {
 
   void BeginMetric(int item, const std::string& metric, std::vector<BenchmarkWork>& works) {
     SampleResult& result = states_[item].result;
-    if (const auto given = imports_.values[item].find(metric); given != imports_.values[item].end()) {
+    if (const auto given = imports_.values[item].find(metric);
+        given != imports_.values[item].end()) {
       result.SetMetric(metric,
                        {{"score", given->second}, {"details", {{"imported_from", imports_name_}}}});
     }

@@ -88,8 +88,9 @@ Json NormalQuestion(const Json& question, size_t number) {
                              : fmt::format("Q{:02}", number);
   const auto require = [&](bool holds, std::string_view field, std::string_view fault) {
     if (holds) return;
-    throw Error(ErrorKind::kBadInput, fmt::format("the {} of {} in the checklist, {}, {}", field, id,
-                                                  QuoteValue(MemberText(question, field)), fault));
+    throw Error(ErrorKind::kBadInput,
+                fmt::format("the {} of {} in the checklist, {}, {}", field, id,
+                            QuoteValue(MemberText(question, field)), fault));
   };
   const std::string text = MemberText(question, "question");
   const std::string subdimension = SubdimensionOf(question);
@@ -132,7 +133,8 @@ Json EditingIntent(const Json& evaluations, std::string_view modality) {
 
 Json Answered(Json question, const Json& replies) {
   question.update({{"observation", ""}, {"answer", nullptr}, {"justification", ""}});
-  for (const Json& item : Member(Member(replies, AsText(question["modality_tag"])), "evaluations")) {
+  for (const Json& item :
+       Member(Member(replies, AsText(question["modality_tag"])), "evaluations")) {
     if (question["question_id"] != MemberText(item, "question_id")) continue;
     question["observation"] = MemberText(item, "observation");
     question["answer"] = AsciiLower(MemberText(item, "answer")) == "yes" ? "Yes" : "No";
@@ -144,7 +146,8 @@ Json Answered(Json question, const Json& replies) {
 std::string JoinedAnalyses(const Json& replies) {
   std::vector<std::string> lines;
   for (const auto& [modality, reply] : replies.items()) {
-    const Json& analysis = FirstTruthy(reply, {"discrepancy_analysis", "visual_discrepancy_analysis"});
+    const Json& analysis =
+        FirstTruthy(reply, {"discrepancy_analysis", "visual_discrepancy_analysis"});
     if (const std::string text(Stripped(AsText(analysis))); !analysis.is_null() && !text.empty())
       lines.push_back(fmt::format("[{}] {}", modality, text));
   }

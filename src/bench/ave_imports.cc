@@ -20,7 +20,8 @@ using NodeType = InputNode::Type;
 // Nothing for the ways in which programs write that they have no value.
 std::optional<double> ImportedNumber(const TextFile& file, const InputNode& field) {
   std::string text = AsciiLower(field.text);
-  if (field.IsEmpty() || std::set<std::string>{"nan", "null", "none", "na", "n/a", "-"}.contains(text))
+  if (field.IsEmpty() ||
+      std::set<std::string>{"nan", "null", "none", "na", "n/a", "-"}.contains(text))
     return std::nullopt;
   std::ranges::replace(text, ',', '.');  // No value reaches a thousand.
   const std::optional<double> number = AsNumber(text);
@@ -50,10 +51,11 @@ class ImportReader {
       for (const InputNode& row : ParseTableInput(file_, *header)) ReadRecord(row, IdOf(row));
     }
     if (std::ranges::all_of(values_, [](const auto& own) { return own.empty(); })) {
-      file_.Fail(0, fmt::format("it has no value for any of these samples; give each an \"id\" such "
-                                "as {}, and those of {} that its category has",
-                                QuoteValue(AsText(samples_.front().identity.at("id"))),
-                                fmt::join(kObjectiveMetrics, ", ")));
+      file_.Fail(0,
+                 fmt::format("it has no value for any of these samples; give each an \"id\" such "
+                             "as {}, and those of {} that its category has",
+                             QuoteValue(AsText(samples_.front().identity.at("id"))),
+                             fmt::join(kObjectiveMetrics, ", ")));
     }
     Imports imports{std::move(values_), {}};
     for (const auto& [what, names] : passed_over_) {

@@ -106,12 +106,13 @@ std::vector<Exhibit> ExhibitsOfModality(const Json& input, std::string_view moda
 Question ChecklistQuestion(const Json& input, const Json& subset) {
   Question question = JsonModeQuestion(
       "checklist",
-      fmt::format("Caption of the source: {}\nInstruction: {}\nType of edit: {}\n\nQuestions:\n{}\n\n"
-                  "Reply with one JSON object. It has \"discrepancy_analysis\", and under "
-                  "\"evaluations\" one object for each of these questions and no other, with "
-                  "\"question_id\", \"observation\", \"answer\" (Yes or No) and \"justification\".",
-                  AsText(input.at("caption")), AsText(input.at("edit_prompt")),
-                  AsText(input.at("edit_type")), Indented(subset)),
+      fmt::format(
+          "Caption of the source: {}\nInstruction: {}\nType of edit: {}\n\nQuestions:\n{}\n\n"
+          "Reply with one JSON object. It has \"discrepancy_analysis\", and under "
+          "\"evaluations\" one object for each of these questions and no other, with "
+          "\"question_id\", \"observation\", \"answer\" (Yes or No) and \"justification\".",
+          AsText(input.at("caption")), AsText(input.at("edit_prompt")),
+          AsText(input.at("edit_type")), Indented(subset)),
       kChecklistReplyTokens);
   question.instructions = input.at("prompt");
   question.typical_reply = [subset] {
@@ -138,7 +139,8 @@ Json AskModalities(Judge& judge, const Json& input) {
     subsets[AsText(question.at("modality_tag"))].push_back(question);
   for (const std::string video : {input.at("source"), input.at("edited")}) {
     if ((subsets.contains("audio") || subsets.contains("general")) && !HasSoundTrack(video))
-      return {{"error", "the checklist needs sound, and none can be read from " + Printable(video)}};
+      return {
+          {"error", "the checklist needs sound, and none can be read from " + Printable(video)}};
   }
   Json output{{"replies", Json::object()}, {"beyond", Json::object()}};
   for (const char* modality : kModalities) {
@@ -157,8 +159,9 @@ Json AskModalities(Judge& judge, const Json& input) {
     } else if (valid(hearing)) {
       output["replies"][modality] = ObjectInReply(hearing.text);
     } else {
-      return {{"error", fmt::format("none of the judge's {} replies answered exactly the {} questions",
-                                    kChecklistAttempts, modality)}};
+      return {
+          {"error", fmt::format("none of the judge's {} replies answered exactly the {} questions",
+                                kChecklistAttempts, modality)}};
     }
   }
   return output;
@@ -186,7 +189,8 @@ Json RateRealism(const Hearing& hearing) {
     if (visual.back().is_null()) absent.emplace_back(name);
   }
   if (!absent.empty())
-    return {{"error", fmt::format("the judge's reply has no score for {}", fmt::join(absent, ", "))}};
+    return {
+        {"error", fmt::format("the judge's reply has no score for {}", fmt::join(absent, ", "))}};
   for (const char* name : kSoundScores)
     subscores[name] = sound.emplace_back(heard ? RealismScore(Member(reply, name)) : Json());
 
@@ -198,9 +202,12 @@ Json RateRealism(const Hearing& hearing) {
   Json scores;
   for (const auto& [view, mean] : raw.items())
     scores[view] = mean.is_null() ? mean : Json(Rounded((mean.get<double>() - 1) / 4 * 100, 2));
-  Json evaluation{{"success", true},  {"subscores", subscores},
-                  {"raw_scores", raw}, {"scores", scores},
-                  {"reason", MemberText(reply, "reason")}, {"audio_included", heard}};
+  Json evaluation{{"success", true},
+                  {"subscores", subscores},
+                  {"raw_scores", raw},
+                  {"scores", scores},
+                  {"reason", MemberText(reply, "reason")},
+                  {"audio_included", heard}};
   if (!heard) evaluation["warning"] = "its sound is not rated: " + hearing.missed.front().reason;
   return {{"evaluation", evaluation}};
 }
@@ -264,8 +271,8 @@ Json JudgeRealism(const Json& input, const Workbench& bench) {
                      {{edited, Exhibit::Kind::kVideo, "The target video:"},
                       {edited, Exhibit::Kind::kSound, "The target's sound:", /*needed=*/false}},
                      1, [](const Hearing& one) { return !RateRealism(one).contains("error"); });
-  Json output =
-      hearing.kind == Hearing::Kind::kReplied ? RateRealism(hearing) : Json{{"error", hearing.text}};
+  Json output = hearing.kind == Hearing::Kind::kReplied ? RateRealism(hearing)
+                                                        : Json{{"error", hearing.text}};
   output["paid"] = judge.paid();
   judge.Close();
   return output;

@@ -56,7 +56,8 @@ void SampleResult::Resume(const ResultKeys& keys, const Json& judge) {
   }
   const bool resumed = HasChecklist() || HasRealism();
   provenance_["on_trust"] = resumed && (earlier.empty() || IsTruthy(Member(earlier, "on_trust")));
-  provenance_["judge_record"] = judge.is_null() && resumed ? Member(earlier, "judge_record") : judge;
+  provenance_["judge_record"] =
+      judge.is_null() && resumed ? Member(earlier, "judge_record") : judge;
 
   for (const std::string_view metric : kObjectiveMetrics) {
     const Json& detail = Member(Member(row, "objective_metric_details"), metric);

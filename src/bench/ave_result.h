@@ -26,8 +26,8 @@ class SampleResult {
   // `sample` must outlive this.
   SampleResult(const Sample& sample, std::filesystem::path folder);
 
-  // Takes the finished parts of an earlier eval_result.json whose keys agree. `judge` is this run's,
-  // or null. Throws Error(kUsage).
+  // Takes the finished parts of an earlier eval_result.json whose keys agree. `judge` is this
+  // run's, or null. Throws Error(kUsage).
   void Resume(const ResultKeys& keys, const Json& judge);
 
   bool HasChecklist() const { return checklist_.at("enabled"); }

@@ -45,7 +45,8 @@ Json MeanAt(const Rows& rows, std::string_view path) {
 }
 
 int64_t LackingAt(const Rows& rows, std::string_view path) {
-  return std::ranges::count_if(rows, [&](const Json* row) { return ValueAt(*row, path).is_null(); });
+  return std::ranges::count_if(rows,
+                               [&](const Json* row) { return ValueAt(*row, path).is_null(); });
 }
 
 std::string ObjectivePath(std::string_view metric) {
@@ -195,7 +196,8 @@ Json Aggregate(const Json& results) {
     objective["active_missing_metric_count"][metric] =
         LackingAt(RoutedTo(rows, metric), ObjectivePath(metric));
   }
-  Json checklist = ThreeWays(rows, [](const Rows& some) { return MeanAt(some, "checklist/score"); });
+  Json checklist =
+      ThreeWays(rows, [](const Rows& some) { return MeanAt(some, "checklist/score"); });
   checklist["missing_count"] = LackingAt(rows, "checklist/score");
   checklist["metrics"] = ChecklistMeans(rows);
   checklist["metrics_by_model"] = ByField(rows, "model_name", ChecklistMeans);

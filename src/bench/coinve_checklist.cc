@@ -94,7 +94,8 @@ Checklist::Checklist(const std::filesystem::path& path, const std::filesystem::p
   json_lines_ = !whole;
   records_ = whole ? *std::move(whole) : ParseLines(file, by_suffix);
   if (!records_.is_array()) records_ = Json::array({records_});
-  if (std::ranges::none_of(records_, [](const Json& one) { return one.contains("evaluation_groups"); }))
+  if (std::ranges::none_of(records_,
+                           [](const Json& one) { return one.contains("evaluation_groups"); }))
     file.Fail(0, "it holds no case with \"evaluation_groups\"; give CoinVE-Bench's checklist");
 
   std::set<std::string> names;

@@ -147,9 +147,10 @@ std::vector<std::string> ResultFolder::Resume(const std::map<std::string, BatchK
   std::vector<std::string> notes;
   if (on_trust) notes.push_back(name + " came with answers whose judge and prompts are not known");
   if (dropped_ > 0) {
-    notes.push_back(fmt::format(
-        "the question, video, judge or prompts of {} in {} have changed; {}.old will keep that file",
-        Counted(dropped_, "answer"), name, name));
+    notes.push_back(
+        fmt::format("the question, video, judge or prompts of {} in {} have changed; {}.old will "
+                    "keep that file",
+                    Counted(dropped_, "answer"), name, name));
   }
   return notes;
 }
@@ -178,14 +179,13 @@ std::string ResultFolder::Write(const Json& judge, std::vector<Json> errors,
   const Json strict = Statistics(checklist_, Unscored::kCountedAsZero);
   PublishJson(File("_stats.json"), WithTime(official));
   PublishJson(File("_per_case.json"), WithTime(PerCase(checklist_)));
-  return WriteScoreSheet(
-      {"coinve",
-       provenance_["judge"],
-       {{"CoinVE-Bench; the strict figure counts unscored questions as 0",
-         OfficialBesideStrict(official, strict)}},
-       {{"checklist", stem_}, {"official", official}, {"strict", strict}},
-       std::move(unscored)},
-      1, out_);
+  return WriteScoreSheet({"coinve",
+                          provenance_["judge"],
+                          {{"CoinVE-Bench; the strict figure counts unscored questions as 0",
+                            OfficialBesideStrict(official, strict)}},
+                          {{"checklist", stem_}, {"official", official}, {"strict", strict}},
+                          std::move(unscored)},
+                         1, out_);
 }
 
 }  // namespace cineloom::judging::coinve

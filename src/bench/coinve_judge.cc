@@ -23,7 +23,8 @@ std::string TypicalAnswers(const Json& questions) {
   for (const Json& question : questions) {
     std::string reasoning;
     while (reasoning.size() < kTypicalReasoningBytes) reasoning += "the object stays in view ";
-    answers.push_back({{"id", question.at("id")}, {"reasoning", reasoning}, {"final_answer", "No"}});
+    answers.push_back(
+        {{"id", question.at("id")}, {"reasoning", reasoning}, {"final_answer", "No"}});
   }
   return Compact(answers);
 }

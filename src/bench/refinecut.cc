@@ -78,7 +78,8 @@ class RefineCut : public Benchmark {
       request["patches"] = own == patches_.end() ? Json::array() : own->second;
     }
     TaskState& state = states_[item];
-    state.key = KeyBuilder().Add(kRecordRevision).Add(model_key_).Add(judging::Compact(request)).Finish();
+    state.key =
+        KeyBuilder().Add(kRecordRevision).Add(model_key_).Add(judging::Compact(request)).Finish();
     Resume(item);
     if (state.kept || !state.failure.empty()) return {};
     return {{judging::Packed(request), asks_}};
@@ -103,7 +104,8 @@ class RefineCut : public Benchmark {
     ItemVerdict verdict{fmt::format("VES {:.3f}", ves), state.kept, {}, {}};
     if (asks_ || !patches_.empty()) return verdict;
     if (const std::string why = Shortfall(state.record); !why.empty())
-      verdict.warnings.push_back(state.record.at("conflict").is_null() ? why + "; no conflict was proved" : why);
+      verdict.warnings.push_back(
+          state.record.at("conflict").is_null() ? why + "; no conflict was proved" : why);
     if (!PlaceholderIds(state.record.at("timeline")).empty())
       verdict.warnings.emplace_back("its timeline has placeholders");
     return verdict;
@@ -124,8 +126,8 @@ class RefineCut : public Benchmark {
 
  private:
   int64_t PatchedTasks() const {
-    return std::ranges::count_if(tasks_,
-                                 [&](const ListedTask& task) { return patches_.contains(task.id); });
+    return std::ranges::count_if(
+        tasks_, [&](const ListedTask& task) { return patches_.contains(task.id); });
   }
 
   std::filesystem::path PathOf(int item) const {

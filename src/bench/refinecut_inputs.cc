@@ -29,7 +29,8 @@ using PatchesByStep = std::map<std::string, std::map<int64_t, Json>>;
 std::string AddPatches(const Json& record, PatchesByStep& patches) {
   const auto append = [&](const std::string& id, const Json& list) {
     std::map<int64_t, Json>& steps = patches[id];
-    for (const Json& patch : list) steps.emplace(steps.empty() ? 1 : steps.rbegin()->first + 1, patch);
+    for (const Json& patch : list)
+      steps.emplace(steps.empty() ? 1 : steps.rbegin()->first + 1, patch);
   };
   const std::string id = TaskIdOf(record);
   if (id.empty()) {

@@ -91,7 +91,8 @@ std::string WriteTaskScores(const Json& planner, const Json& records, const Json
       of_type[judging::AsText(type)].push_back(&record);
     csv.push_back(RowOfTask(record));
     if (const std::string why = Shortfall(record); !why.empty())
-      shortfalls.push_back({{"Task", record.at("task_id")}, {"VES", record.at("ves")}, {"Why", why}});
+      shortfalls.push_back(
+          {{"Task", record.at("task_id")}, {"VES", record.at("ves")}, {"Why", why}});
   }
   const Json summary = MeansOf(all);
   Json by_type = Json::object();
@@ -116,7 +117,8 @@ std::string WriteTaskScores(const Json& planner, const Json& records, const Json
   PublishFile(folder / "tasks.csv", FormatCsvTable(csv));
   std::string text = judging::WriteScoreSheet(sheet, 1, folder);
   if (!shortfalls.empty())
-    text += fmt::format("\n\nreport.html says why {} fell short.", Counted(std::ssize(shortfalls), "task"));
+    text += fmt::format("\n\nreport.html says why {} fell short.",
+                        Counted(std::ssize(shortfalls), "task"));
   return text;
 }
 

@@ -26,10 +26,11 @@ std::string Overview(const std::vector<Command>& commands) {
 }
 
 int Dispatch(const std::vector<std::string>& arguments) {
-  std::vector<Command> commands{AnalyzeCommand(), CompileCommand(), RunCommand(),   SubmitCommand(), PrepareCommand(), StatusCommand(),
-                                InspectCommand(), NameCommand(),    CastCommand(),  ModelsCommand(),
-                                ExportCommand(),  SearchCommand(),  ScoreCommand(), ReviseCommand(),
-                                HistoryCommand(), ReportCommand(), VerifyCommand()};
+  std::vector<Command> commands{
+      AnalyzeCommand(), CompileCommand(), RunCommand(),   SubmitCommand(), PrepareCommand(),
+      StatusCommand(),  InspectCommand(), NameCommand(),  CastCommand(),   ModelsCommand(),
+      ExportCommand(),  SearchCommand(),  ScoreCommand(), ReviseCommand(), HistoryCommand(),
+      ReportCommand(),  VerifyCommand()};
   if (arguments.empty()) {
     std::cerr << Overview(commands);
     return kExitBadUsage;

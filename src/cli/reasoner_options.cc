@@ -26,15 +26,15 @@ double ReadBudget(const std::string& text) {
 }  // namespace
 
 std::vector<Option> ReasonerOptions() {
-  return {
-      {"llm", "NAME", "a language model of the configuration (default: built-in)"},
-      {"llm-url", "URL", "any OpenAI-compatible server"},
-      {"llm-model", "MODEL", "the model to ask it for"},
-      {"config", "FILE", "more language models, their prices and limits, and prompts"},
-      {"no-pictures", "", "send the model no frame of any film"},
-      {"budget", "USD", "the most that the output folder may ever spend"},
-      {"estimate", "", "project the node-hours and disk from a sample, and what a model would cost"},
-      {"replay", "", "answer from the kept replies, and ask no server"}};
+  return {{"llm", "NAME", "a language model of the configuration (default: built-in)"},
+          {"llm-url", "URL", "any OpenAI-compatible server"},
+          {"llm-model", "MODEL", "the model to ask it for"},
+          {"config", "FILE", "more language models, their prices and limits, and prompts"},
+          {"no-pictures", "", "send the model no frame of any film"},
+          {"budget", "USD", "the most that the output folder may ever spend"},
+          {"estimate", "",
+           "project the node-hours and disk from a sample, and what a model would cost"},
+          {"replay", "", "answer from the kept replies, and ask no server"}};
 }
 
 void ReadReasonerOptions(const CommandLine& line, const Job& job, JobSpec& spec) {

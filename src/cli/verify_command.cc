@@ -72,8 +72,8 @@ std::string VerifiedAsText(const Verified& archives) {
   }
   for (const auto& [kind, count] : counts) {
     if (count <= kMostOfAKind) continue;
-    warnings += fmt::format("and {} more of the kind {}, which --json lists\n",
-                            count - kMostOfAKind, kind);
+    warnings +=
+        fmt::format("and {} more of the kind {}, which --json lists\n", count - kMostOfAKind, kind);
   }
   return warnings + errors +
          fmt::format("{} ({}, {} of film): {} ok, {} with warnings, {} with errors\n",

@@ -22,9 +22,9 @@ struct Clusters {
 Clusters KMeans(std::span<const float> points, std::span<const float> weights,
                 std::vector<float> centres, int dimensions);
 
-// The same for at most `rounds` rounds, over the points of a whole team. Every member gives the same
-// centres and its own points, which may be none, and gets the centres that one would have found
-// from them all. `members` is of its own points.
+// The same for at most `rounds` rounds, over the points of a whole team. Every member gives the
+// same centres and its own points, which may be none, and gets the centres that one would have
+// found from them all. `members` is of its own points.
 Clusters KMeans(std::span<const float> points, std::span<const float> weights,
                 std::vector<float> centres, int dimensions, const Team& team, int rounds);
 

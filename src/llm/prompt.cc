@@ -47,8 +47,8 @@ Prompt FirstPrompt(const Question& question, const Server& server, bool with_pix
   prompt.system = question.instructions;
   prompt.raw = question.raw;
   if (!question.raw) {
-    prompt.system +=
-        "\n\nReply with one JSON object that fits this schema, and nothing else:\n" + question.schema;
+    prompt.system += "\n\nReply with one JSON object that fits this schema, and nothing else:\n" +
+                     question.schema;
     prompt.schema = question.schema;
   }
   prompt.repeat = question.repeat;

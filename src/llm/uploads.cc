@@ -79,8 +79,8 @@ class Upload {
 
  private:
   [[noreturn]] void Fail(std::string_view cause) const {
-    throw Error(ErrorKind::kSystem, fmt::format("cannot upload a file of {} bytes for {}: {}", size_,
-                                                ServerLabel(server_), cause));
+    throw Error(ErrorKind::kSystem, fmt::format("cannot upload a file of {} bytes for {}: {}",
+                                                size_, ServerLabel(server_), cause));
   }
 
   HttpReply Accepted(HttpReply reply) const {

@@ -149,7 +149,8 @@ Json GeminiBody(const Server& server, const Prompt& prompt, const Dialect& diale
   settings["maxOutputTokens"] = prompt.output_tokens;
   SetSampling(prompt, dialect, settings);
   // A budget and a level together are refused. A protocol's judge thinks as much as it likes.
-  if (dialect.thinking_budget && !prompt.raw && At(options, "generationConfig/thinkingConfig").is_null()) {
+  if (dialect.thinking_budget && !prompt.raw &&
+      At(options, "generationConfig/thinkingConfig").is_null()) {
     settings["thinkingConfig"]["thinkingBudget"] = server.thinking_tokens();
   }
   const Format format = FormatOf(prompt, dialect);
@@ -342,9 +343,10 @@ Exchange BlameMedia(const Server& server, const Prompt& prompt, const HttpReply&
   if (!unheard && !unseen) return outcome;
   const Json body = ParseJson(reply.body);
   outcome.kind = Kind::kReply;
-  outcome.reply = {unheard ? Ending::kUnheard : Ending::kUnseen,
-                   fmt::format("{} takes no {} ({})", server.model(), unheard ? "sound" : "pictures",
-                               SafeMessage(server, MessageIn(ErrorIn(body), reply.body)))};
+  outcome.reply = {
+      unheard ? Ending::kUnheard : Ending::kUnseen,
+      fmt::format("{} takes no {} ({})", server.model(), unheard ? "sound" : "pictures",
+                  SafeMessage(server, MessageIn(ErrorIn(body), reply.body)))};
   return outcome;
 }
 

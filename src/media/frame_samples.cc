@@ -30,7 +30,8 @@ int64_t SeekPointBefore(const Media& media, int64_t ticks) {
 
 std::vector<int64_t> SpreadFrames(const Film& film, const Media& media, int most) {
   const double step = TicksPerFrame(film, media);
-  const double frames = std::max(1.0, std::round(static_cast<double>(film.duration_ticks()) / step));
+  const double frames =
+      std::max(1.0, std::round(static_cast<double>(film.duration_ticks()) / step));
   std::vector<int64_t> ticks(static_cast<size_t>(std::clamp<double>(most, 0, frames)));
   const double stride = (frames - 1) / std::max(1.0, static_cast<double>(ticks.size()) - 1);
   for (size_t i = 0; i < ticks.size(); ++i)

@@ -12,7 +12,8 @@ namespace cineloom {
 class Film;
 class Media;
 
-// The times of `most` evenly spaced frames from the first to the last, or of all if there are fewer.
+// The times of `most` evenly spaced frames from the first to the last, or of all if there are
+// fewer.
 std::vector<int64_t> SpreadFrames(const Film& film, const Media& media, int most);
 
 // Visits the picture that is shown at each of the ascending times, and decodes none twice. Throws

@@ -214,8 +214,9 @@ std::vector<Loan> SeriesCast::LoansFor(const EpisodeCast& episode) const {
   for (const auto& [name, claim] : claims) loans.push_back(claim.loan);
   for (Loan merge : episode.loans) {
     if (!merge.merged || std::ranges::count(loans, merge) > 0) continue;
-    std::erase_if(
-        loans, [&](const Loan& loan) { return loan.label == merge.label || loan.name == merge.name; });
+    std::erase_if(loans, [&](const Loan& loan) {
+      return loan.label == merge.label || loan.name == merge.name;
+    });
     merge.withdrawn = true;
     loans.push_back(std::move(merge));
   }
@@ -237,7 +238,8 @@ void CarryLoans(const Memory& old, Memory& memory) {
   lenders.named.clear();
   for (const EpisodeCast::Person& person : lenders.nameless) {
     const auto loan = std::ranges::find(lenders.loans, person.name, &Loan::label);
-    if (loan != lenders.loans.end()) lenders.named.push_back({loan->name, person.face, person.voice});
+    if (loan != lenders.loans.end())
+      lenders.named.push_back({loan->name, person.face, person.voice});
   }
   SeriesCast cast;
   cast.Add(lenders);

@@ -16,8 +16,8 @@ constexpr int kBins = std::tuple_size_v<Spectrum>;
 double Mels(double hertz) { return 1127 * std::log1p(hertz / 700); }
 double Hertz(double mels) { return 700 * std::expm1(mels / 1127); }
 
-// Planning is not thread-safe. Without timing or vector instructions it gives the same plan on every
-// processor.
+// Planning is not thread-safe. Without timing or vector instructions it gives the same plan on
+// every processor.
 fftwf_plan PlanTransform(std::span<float> in, fftwf_complex* out) {
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);

@@ -30,9 +30,9 @@ Outcome RunCorpusIndex(const CorpusIndexUnit& unit, const Team& team,
   CorpusIndexed& indexed = *outcome.mutable_corpus_indexed();
   if (update.films > 0) indexed.set_detail(detail);
   if (!update.unreadable.empty()) {
-    indexed.add_warnings(fmt::format(
-        "it lacks {} that cannot be read, such as {}; `cineloom inspect` tells why",
-        Counted(std::ssize(update.unreadable), "archive"), update.unreadable.front()));
+    indexed.add_warnings(
+        fmt::format("it lacks {} that cannot be read, such as {}; `cineloom inspect` tells why",
+                    Counted(std::ssize(update.unreadable), "archive"), update.unreadable.front()));
   }
   return outcome;
 }

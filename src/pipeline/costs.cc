@@ -64,7 +64,8 @@ Json ToJson(const Costs& costs) {
 // To two figures, or more before the point.
 std::string HoursIn(double seconds) {
   const double hours = seconds / 3600;
-  const int places = hours > 0 ? std::max(1 - static_cast<int>(std::floor(std::log10(hours))), 0) : 0;
+  const int places =
+      hours > 0 ? std::max(1 - static_cast<int>(std::floor(std::log10(hours))), 0) : 0;
   return fmt::format("{:.{}f}", hours, places);
 }
 
@@ -106,10 +107,10 @@ std::string FormatBytes(double bytes) {
 }
 
 std::string FormatProjection(const Projection& projection) {
-  std::string text = fmt::format(
-      "Projection: {} node-hours on nodes of {} like this one, and {} of disk\n",
-      HoursIn(NodeSecondsOf(projection)), Counted(projection.cores_a_node, "core"),
-      FormatBytes(projection.films.bytes + projection.edits.bytes));
+  std::string text =
+      fmt::format("Projection: {} node-hours on nodes of {} like this one, and {} of disk\n",
+                  HoursIn(NodeSecondsOf(projection)), Counted(projection.cores_a_node, "core"),
+                  FormatBytes(projection.films.bytes + projection.edits.bytes));
   text += WorkLine(projection.films, "analysing", "film");
   if (projection.scratch_bytes > 0) {
     text += fmt::format("    a film needs up to {} more until its archive is written\n",

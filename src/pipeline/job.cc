@@ -21,8 +21,8 @@
 #include "cluster/world.h"
 #include "memory/archive_corpus.h"
 #include "pipeline/benchmark_phase.h"
-#include "pipeline/disk_check.h"
 #include "pipeline/corpus_index_phase.h"
+#include "pipeline/disk_check.h"
 #include "pipeline/edit_units.h"
 #include "pipeline/film_units.h"
 #include "pipeline/foreman.h"
@@ -177,7 +177,8 @@ void Project(Coordinator& coordinator, JobSpec spec, const std::vector<FoundFilm
   report.parts.clear();
   report.lacks.clear();
   if (const Projection& projection = report.costs.projection.value(); projection.films.items > 0)
-    Log(FormatProjection(projection) + "the films are now analysed, to count the model's questions");
+    Log(FormatProjection(projection) +
+        "the films are now analysed, to count the model's questions");
 }
 
 JobReport Coordinate(Coordinator& coordinator, JobSpec spec, JobReport::Venue venue) {

@@ -70,7 +70,8 @@ struct PendingFilm {
 
   // A header without a length is taken for one of 2 Mbit/s.
   double Seconds() const {
-    return surveyed.seconds() > 0 ? surveyed.seconds() : static_cast<double>(surveyed.bytes()) / 25e4;
+    return surveyed.seconds() > 0 ? surveyed.seconds()
+                                  : static_cast<double>(surveyed.bytes()) / 25e4;
   }
 
   // Rough core-seconds. They only weigh films against each other; samples give the scale.
@@ -272,7 +273,9 @@ class Projector {
 
   void SampleVideos(const std::vector<FilmEntry>& films) {
     std::vector<std::string> ids(std::min(films.size(), kRenderedFilms));
-    const auto film = [&](size_t i) { return films[films.size() * (2 * i + 1) / (2 * ids.size())]; };
+    const auto film = [&](size_t i) {
+      return films[films.size() * (2 * i + 1) / (2 * ids.size())];
+    };
     for (size_t i = 0; i < ids.size(); ++i) ids[i] = film(i).id();
     const std::vector<Outcome> outcomes = RunAll("video sample", ids, [&](int index) {
       Unit unit;

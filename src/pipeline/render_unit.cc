@@ -35,7 +35,8 @@ void LocateMusic(Music& music, const std::filesystem::path& archives, const Film
   Film sought;
   sought.set_path(music.file);
   sought.set_fingerprint(music.fingerprint);
-  music.file = LocateFilm(sought, ArchivePath(archives, "music"), films, /*trusts_stamp=*/false).path;
+  music.file =
+      LocateFilm(sought, ArchivePath(archives, "music"), films, /*trusts_stamp=*/false).path;
 }
 
 void RequireSameSources(const Sources& sources) {

@@ -127,8 +127,8 @@ class FilmSample {
   Sampled Render(const EditUnit& edit) {
     const std::vector<Range> all = SplitIntoRanges(memory_);
     Range range = all[(all.size() - 1) / 2];
-    range.set_end_ticks(std::min(range.start_ticks() + TicksIn(kRenderedSeconds),
-                                 memory_.film().duration_ticks()));
+    range.set_end_ticks(
+        std::min(range.start_ticks() + TicksIn(kRenderedSeconds), memory_.film().duration_ticks()));
     RunWatch(For(range), checkpoint_);
     Join({range});
     EditorWishes wishes;
@@ -301,7 +301,8 @@ Outcome RunSurvey(const FilmUnit& unit) {
   const std::string fingerprint = old.has_film() ? RecogniseFilm(film, stamp).fingerprint : "";
   if (!HasLayer(old, ProbeLayer(fingerprint))) old.Clear();
   const auto has_subtitles = [&] {
-    return HasSubtitles(FindSidecars(film, {unit.subtitles().begin(), unit.subtitles().end()}), old);
+    return HasSubtitles(FindSidecars(film, {unit.subtitles().begin(), unit.subtitles().end()}),
+                        old);
   };
   Outcome outcome;
   Surveyed& surveyed = *outcome.mutable_surveyed();

@@ -71,7 +71,8 @@ class Annealer {
 
   int UsualCount() const {
     const double usual = Aim() / demands_.average.Nearest(kUsualSegmentSeconds);
-    return *std::ranges::min_element(counts_, {}, [&](int count) { return std::abs(count - usual); });
+    return *std::ranges::min_element(counts_, {},
+                                     [&](int count) { return std::abs(count - usual); });
   }
 
   // Few segments are likelier than many.
@@ -88,7 +89,8 @@ class Annealer {
     if (last_) clips.push_back(*last_);
     const auto pinned = std::ssize(clips);
     for (const Want& want : demands_.wants) {
-      if (std::ranges::none_of(want.clips, has)) clips.push_back(want.clips[Below(want.clips.size())]);
+      if (std::ranges::none_of(want.clips, has))
+        clips.push_back(want.clips[Below(want.clips.size())]);
     }
     for (int turn = 1; std::ssize(clips) < count; ++turn) {
       for (const int clip : choices_) {

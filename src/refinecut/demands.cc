@@ -97,7 +97,8 @@ class DemandMerger {
 
   std::optional<int> WantClip(const std::string& id) {
     std::vector<PoolClip>& clips = demands_.clips;
-    const auto place = static_cast<int>(std::ranges::find(clips, id, &PoolClip::id) - clips.begin());
+    const auto place =
+        static_cast<int>(std::ranges::find(clips, id, &PoolClip::id) - clips.begin());
     Want& want = demands_.wants.emplace_back(Want{id, false, {}});
     if (place == std::ssize(clips)) {
       if (std::ranges::count(placeholders_, id) == 0) return std::nullopt;
@@ -116,7 +117,8 @@ class DemandMerger {
   void Pin(std::optional<int>& end, const std::string& id, const char* verb) {
     const std::optional<int> clip = WantClip(id);
     if (end && end != clip)
-      demands_.clash = fmt::format("it cannot {} with both {} and {}", verb, demands_.clips[*end].id, id);
+      demands_.clash =
+          fmt::format("it cannot {} with both {} and {}", verb, demands_.clips[*end].id, id);
     end = clip;
   }
 

@@ -42,7 +42,8 @@ double Fitter::Pour(const Draft& draft, double level) {
     if (beat > 0 && slot.snaps && place > 0 && place + 1 < count) {
       const double since = end + length - lengths_[0] - draft.phase_seconds;
       const double late = since - std::floor((since + slack + kHair) / beat) * beat - slack;
-      if (late > 0 && length - late >= std::min(licence_.shortest_seconds, beat / 2)) length -= late;
+      if (late > 0 && length - late >= std::min(licence_.shortest_seconds, beat / 2))
+        length -= late;
     }
     end += lengths_[place] = length;
   }

@@ -65,8 +65,9 @@ void Loop::Offer(const Json& patch) {
     LedgerView view = ViewOf(task_, patched);
     const Ledger before = ledger_;
     Recompute(view, ledger_);
-    regressed_ = regressed_ || !std::ranges::equal(before, ledger_, std::less_equal(),
-                                                   &LedgerEntry::satisfied, &LedgerEntry::satisfied);
+    regressed_ =
+        regressed_ || !std::ranges::equal(before, ledger_, std::less_equal(),
+                                          &LedgerEntry::satisfied, &LedgerEntry::satisfied);
     view_ = std::move(view);
     timeline_ = ShareJson(std::move(patched));
     Record(ShareJson(patch), "", "");

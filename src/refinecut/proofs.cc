@@ -15,13 +15,15 @@ std::string PlainImpossibility(const Demands& all) {
   const auto is_void = [](Range range) { return range.IsEmpty() || range.high < 0; };
   if (!all.clash.empty()) return all.clash;
   if (is_void(all.total))
-    return fmt::format("it must last at least {:g} s and at most {:g} s", all.total.low, all.total.high);
+    return fmt::format("it must last at least {:g} s and at most {:g} s", all.total.low,
+                       all.total.high);
   if (is_void(all.average)) {
     return fmt::format("segments must average at least {:g} s and at most {:g} s", all.average.low,
                        all.average.high);
   }
   if (is_void(all.bpm))
-    return fmt::format("the tempo must be at least {:g} and at most {:g}", all.bpm.low, all.bpm.high);
+    return fmt::format("the tempo must be at least {:g} and at most {:g}", all.bpm.low,
+                       all.bpm.high);
   if (all.share_on_beat > 1 + kLedgerEpsilon) return "more than all cuts must be on a beat";
   return all.most_uses < 1 ? "no clip may appear even once" : "";
 }
@@ -107,10 +109,10 @@ Prospect Reason(const Demands& demands, bool with_placeholders) {
 
   double reach = 0;
   std::string cause = fmt::format(
-      "no number of segments from {} to {} averages {:g} to {:g} s and lasts {:g} to {:g} s", fewest,
-      lengths.size() > kMostSegments ? "any" : std::to_string(lengths.size()), demands.average.low,
-      demands.average.high, demands.total.low, demands.total.high);
-  for (int count = 1; count <= std::min<int>(std::ssize(lengths), kMostSegments); ++count) {
+      "no number of segments from {} to {} averages {:g} to {:g} s and lasts {:g} to {:g} s",
+      fewest, lengths.size() > kMostSegments ? "any" : std::to_string(lengths.size()),
+      demands.average.low, demands.average.high, demands.total.low, demands.total.high);
+  for (int count = 1; count <= std::min<int64_t>(std::ssize(lengths), kMostSegments); ++count) {
     reach += lengths[count - 1];
     const Range total = demands.TotalFor(count);
     if (count < fewest || total.IsEmpty()) continue;
@@ -121,9 +123,9 @@ Prospect Reason(const Demands& demands, bool with_placeholders) {
                           Counted(count, "segment"), reach, total.low);
     }
   }
-  const bool more_might_pass =
-      lengths.size() > kMostSegments && kMostSegments * demands.average.low <= demands.total.high &&
-      std::ranges::max(lengths) + kLedgerEpsilon >= demands.average.low;
+  const bool more_might_pass = lengths.size() > kMostSegments &&
+                               kMostSegments * demands.average.low <= demands.total.high &&
+                               std::ranges::max(lengths) + kLedgerEpsilon >= demands.average.low;
   if (prospect.counts.empty() && !more_might_pass) prospect.impossibility = cause;
   return prospect;
 }

@@ -58,7 +58,8 @@ class Solver {
     Ledger core = entries;
     for (const LedgerEntry& entry : entries) {
       checkpoint_(0);
-      if (Ledger rest = Without(core, entry.item_id); !Disproof(rest).empty()) core = std::move(rest);
+      if (Ledger rest = Without(core, entry.item_id); !Disproof(rest).empty())
+        core = std::move(rest);
     }
     return core;
   }
@@ -68,10 +69,10 @@ class Solver {
     ++compromises_;
     const Demands demands = MergeDemands(task_, entries);
     Demands on_target = demands;
-    on_target.total = demands.total.Within({task_.target_seconds - kTargetSlackSeconds,
-                                            task_.target_seconds + kTargetSlackSeconds});
-    const bool differs = on_target.total.low != demands.total.low ||
-                         on_target.total.high != demands.total.high;
+    on_target.total = demands.total.Within(
+        {task_.target_seconds - kTargetSlackSeconds, task_.target_seconds + kTargetSlackSeconds});
+    const bool differs =
+        on_target.total.low != demands.total.low || on_target.total.high != demands.total.high;
     if (Search(on_target, kNice) || Search(on_target, kBare) ||
         (differs && (Search(demands, kNice) || Search(demands, kBare))) ||
         Search(on_target, kWithPlaceholders) || (differs && Search(demands, kWithPlaceholders))) {
@@ -100,7 +101,8 @@ class Solver {
     if (counts.empty()) return false;
     const Arrangement found = Anneal(demands, counts, licence, checkpoint_);
     // Round figures are kept unless the exact ones score more.
-    for (const double steps_a_second : {1e3, 1e9}) Consider(PatchFor(demands, found, steps_a_second));
+    for (const double steps_a_second : {1e3, 1e9})
+      Consider(PatchFor(demands, found, steps_a_second));
     return found.passes;
   }
 
@@ -134,7 +136,9 @@ class Solver {
   }
 
   Json PatchFor(const Demands& demands, const Arrangement& found, double steps_a_second) const {
-    const auto rounded = [&](double value) { return std::round(value * steps_a_second) / steps_a_second; };
+    const auto rounded = [&](double value) {
+      return std::round(value * steps_a_second) / steps_a_second;
+    };
     const size_t count = found.clips.size();
     const std::vector<std::string> styles = demands.styles.value_or(std::vector<std::string>());
     const bool may_cut = styles.empty() || std::ranges::count(styles, "cut") > 0;

@@ -32,8 +32,9 @@ bool IsPositive(const Json& value) {
 }
 
 PoolClip ClipFromJson(const Json& json, size_t number) {
-  Demand(Field(json, "clip_id").is_string() && IsPositive(Field(json, "duration")),
-         fmt::format(R"(clip number {} needs the text "clip_id" and a positive "duration")", number));
+  Demand(
+      Field(json, "clip_id").is_string() && IsPositive(Field(json, "duration")),
+      fmt::format(R"(clip number {} needs the text "clip_id" and a positive "duration")", number));
   PoolClip clip{json.at("clip_id"), json.at("duration"), {}};
   for (const char* key : kCaptionFields) {
     const Json& field = Field(json, key);

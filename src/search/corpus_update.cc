@@ -117,7 +117,8 @@ class Updater {
   std::map<size_t, std::vector<Loan>> PlanLoans(const Checkpoint& checkpoint) {
     std::map<size_t, std::vector<Loan>> plans;
     for (const auto& [series, episodes] : ChangedSeries()) {
-      if (std::ranges::none_of(episodes, [&](size_t film) { return IsMine(film, team_); })) continue;
+      if (std::ranges::none_of(episodes, [&](size_t film) { return IsMine(film, team_); }))
+        continue;
       SeriesCast cast;
       std::map<size_t, EpisodeCast> mine;
       for (const size_t film : episodes) {
@@ -181,7 +182,8 @@ class Updater {
         const FilmIndexer indexer(PathOf(film), {});
         const FilmText text = indexer.Text();
         for (const size_t space : kSpaces) {
-          if (const auto table = VectorsOf(indexer, text, space, [&](double) { checkpoint(share); }))
+          if (const auto table =
+                  VectorsOf(indexer, text, space, [&](double) { checkpoint(share); }))
             row.vectors[space] = std::ssize(table->keys);
         }
       });

@@ -41,8 +41,12 @@ std::vector<fs::path> FoldersOf(const fs::path& archive, const fs::path& spare) 
 // Taken before the archive is read, so that one replaced meanwhile leaves a stale index.
 std::string StampOf(const fs::path& archive) {
   const ArchiveStamp stamp = StampOfFile(archive);
-  return std::string(kVectorsVersion) +
-         KeyBuilder().Add(kIndexVersion).Add(Version()).Add(stamp.bytes).Add(stamp.modified).Finish();
+  return std::string(kVectorsVersion) + KeyBuilder()
+                                            .Add(kIndexVersion)
+                                            .Add(Version())
+                                            .Add(stamp.bytes)
+                                            .Add(stamp.modified)
+                                            .Finish();
 }
 
 std::vector<std::vector<float>> EmbedAll(const std::vector<std::string>& inputs,

@@ -76,8 +76,8 @@ class Ranker {
   std::vector<Match> Run() && {
     for (uint32_t film = 0; film < question_.films.size(); ++film) ScoreFilm(film);
     for (Match& match : best_) {
-      match.score += Scoring::kOrderWeight * SharedOrder(question_.films[match.film]->text, match.entry,
-                                                question_.words.words);
+      match.score += Scoring::kOrderWeight * SharedOrder(question_.films[match.film]->text,
+                                                         match.entry, question_.words.words);
     }
     std::ranges::sort(best_, Beats);
     return std::move(best_);

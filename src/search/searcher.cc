@@ -126,9 +126,9 @@ struct Searcher::State {
 Searcher::Searcher(const std::filesystem::path& archives, Encoders encoders,
                    const SearchOptions& options) {
   const ArchiveCorpus corpus(archives);
-  state_ = std::make_unique<State>(
-      corpus, options.shortlists ? search::CorpusIndex::Open(corpus) : nullptr, std::move(encoders),
-      options);
+  state_ = std::make_unique<State>(corpus,
+                                   options.shortlists ? search::CorpusIndex::Open(corpus) : nullptr,
+                                   std::move(encoders), options);
 }
 
 Searcher::Searcher(const ArchiveCorpus& corpus, std::shared_ptr<const search::CorpusIndex> index,
@@ -158,9 +158,10 @@ std::vector<SearchHit> Searcher::Search(const SearchQuery& query) const {
   question.kinds = KindsOf(query);
   question.character = search::KeyOfName(query.character);
   if (!query.character.empty() && !films.empty() && !library.Casts(films, question.character)) {
-    throw Error(ErrorKind::kUsage,
-                fmt::format("there is no character {}; `cineloom inspect` lists a film's characters",
-                            QuoteValue(query.character)));
+    throw Error(
+        ErrorKind::kUsage,
+        fmt::format("there is no character {}; `cineloom inspect` lists a film's characters",
+                    QuoteValue(query.character)));
   }
   question.words = search::ParseQuery(OneLine(query.text), library.names());
   if (question.words.terms.empty() || films.empty() || query.limit < 1) return {};

@@ -54,7 +54,8 @@ RuleVerdict NearLength(const LedgerFacts& facts, double target, double tolerance
 }
 
 RuleVerdict TargetDuration(const RuleSpec& spec, const LedgerFacts& facts) {
-  return NearLength(facts, spec.Number("value_sec"), spec.Number("tolerance_sec", kUsualSlackSeconds));
+  return NearLength(facts, spec.Number("value_sec"),
+                    spec.Number("tolerance_sec", kUsualSlackSeconds));
 }
 
 RuleVerdict DurationTolerance(const RuleSpec& spec, const LedgerFacts& facts) {

@@ -28,7 +28,8 @@ constexpr const char* kJudgeKey = "hush-0123456789";
 
 MockServer::Response JudgeSays(const std::string& text) {
   return {200, R"({"choices":[{"message":{"content":)" + PrintJson(text) +
-                   R"(}}],"candidates":[{"content":{"parts":[{"text":)" + PrintJson(text) + "}]}}]}"};
+                   R"(}}],"candidates":[{"content":{"parts":[{"text":)" + PrintJson(text) +
+                   "}]}}]}"};
 }
 
 MockServer::Response JudgeRefuses(int status, const std::string& message) {
@@ -110,7 +111,8 @@ class JudgeMediaTest : public SharedFilesTest {
                            : JudgeRefuses(403, "no such File");
       }
       if (losses_-- <= 0) return JudgeSays("fine");
-      return JudgeRefuses(403, "You do not have permission to access the File, or it may not exist");
+      return JudgeRefuses(403,
+                          "You do not have permission to access the File, or it may not exist");
     });
     store_.Handle([this](const MockServer::Request& request) -> MockServer::Response {
       if (request.Has("Command: query")) return {200, "", "X-Goog-Upload-Size-Received: 1000\r\n"};
@@ -155,7 +157,8 @@ TEST_F(JudgeMediaTest, GeminiGetsVideoAndMp3AndItsReplyComesBackUntouched) {
             R"({"maxOutputTokens":65000,"temperature":0.0,"seed":3,)"
             R"("responseMimeType":"application/json"})");
   EXPECT_GT(reserved_, 2 * (263 + 32 + 32));
-  const std::string mp3 = SoundTrackAsMp3(Shared("benchmarks/ave-compass/audio-similarity/tune.wav"));
+  const std::string mp3 =
+      SoundTrackAsMp3(Shared("benchmarks/ave-compass/audio-similarity/tune.wav"));
   EXPECT_NEAR(SoundTrackSeconds(scratch_.Write("a.mp3", mp3)).value_or(0), 1, 0.1);
 }
 
@@ -175,8 +178,8 @@ TEST_F(JudgeMediaTest, RepliesAreCachedByContentAndAttempt) {
 TEST_F(JudgeMediaTest, OtherServersGetFramesAndFewerIfTheyAreTooMany) {
   Use("openai");
   Ask({Video(), Sound()});
-  EXPECT_THAT(PartTypes(), ElementsAre("text", "image_url", "text", "image_url", "text",
-                                       "input_audio", "text"));
+  EXPECT_THAT(PartTypes(),
+              ElementsAre("text", "image_url", "text", "image_url", "text", "input_audio", "text"));
   mock_.Script({JudgeRefuses(400, "At most 1 image(s) may be provided"), JudgeSays("fine")});
   EXPECT_EQ(Ask({Video()}).answer.text, "fine");
   EXPECT_THAT(PartTypes(), ElementsAre("text", "image_url", "text"));

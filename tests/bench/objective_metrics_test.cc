@@ -31,7 +31,8 @@ TEST_F(ObjectiveMetricsTest, AudioSimilarityGivesTheOfficialScores) {
       if (const double* number = std::get_if<double>(&value)) {
         EXPECT_NEAR(*number, wanted.get<double>(), 1e-5) << name;
       } else {
-        std::visit([&](const auto& exact) { EXPECT_EQ(nlohmann::ordered_json(exact), wanted); }, value);
+        std::visit([&](const auto& exact) { EXPECT_EQ(nlohmann::ordered_json(exact), wanted); },
+                   value);
       }
     }
   }

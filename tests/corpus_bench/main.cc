@@ -1,5 +1,5 @@
-// For bench/corpus_index.py: writes a corpus of short films out of real sentences, and compares searches
-// through its corpus index with exact ones.
+// For bench/corpus_index.py: writes a corpus of short films out of real sentences, and compares
+// searches through its corpus index with exact ones.
 
 #include <fmt/format.h>
 
@@ -165,8 +165,8 @@ void WriteFilms(const fs::path& archives, const fs::path& sentences, int count) 
 
 double CpuMilliseconds() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-// Prints the hits that were found and sought, the films that were loaded, and the milliseconds. Each
-// query has a new Searcher, as a command would.
+// Prints the hits that were found and sought, the films that were loaded, and the milliseconds.
+// Each query has a new Searcher, as a command would.
 void CompareSearches(std::string_view name, const fs::path& archives, const Encoders& encoders,
                      const std::vector<std::string>& queries) {
   const double start = CpuMilliseconds();

@@ -349,7 +349,9 @@ def test_a_disk_that_fills_at_any_point_loses_nothing(film, small_disk, tmp_path
         assert done.returncode == 0 or names, done.stdout + done.stderr
         unwritten.update(names)
     assert {"video.mp4", "report.html"} <= unwritten
-    assert (seen / "edits/e/video.mp4").read_bytes() == (tmp_path / "edits/e/video.mp4").read_bytes()
+    assert (seen / "edits/e/video.mp4").read_bytes() == (
+        tmp_path / "edits/e/video.mp4"
+    ).read_bytes()
     assert files_in(seen / "archives") == files_in(tmp_path / "archives")
     assert files_in(seen / "edits") == files_in(tmp_path / "edits")
 

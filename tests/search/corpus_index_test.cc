@@ -126,17 +126,17 @@ class CorpusIndexTest : public testing::Test {
     const Searcher indexed(folder_, encoders);
     std::vector<std::string> most = whole.FilmIds();
     most.resize(most.size() - 5);
-    for (SearchQuery query : std::vector<SearchQuery>{
-             {.text = "silver mirror"},
-             {.text = "the doctor of the castle", .limit = 3},
-             {.text = "the keeper and a ladder"},
-             {.text = "\"of the\""},
-             {.text = "灯笼", .limit = 20},
-             {.text = "zeppelin"},
-             {.text = "storm", .kinds = {HitKind::kShot}},
-             {.text = "bread and coffee", .character = "Tomcson"},
-             {.text = "winter garden", .films = most},
-             {.text = "winter garden", .films = {"Saga 1", IdOfFilm(2)}}}) {
+    for (SearchQuery query :
+         std::vector<SearchQuery>{{.text = "silver mirror"},
+                                  {.text = "the doctor of the castle", .limit = 3},
+                                  {.text = "the keeper and a ladder"},
+                                  {.text = "\"of the\""},
+                                  {.text = "灯笼", .limit = 20},
+                                  {.text = "zeppelin"},
+                                  {.text = "storm", .kinds = {HitKind::kShot}},
+                                  {.text = "bread and coffee", .character = "Tomcson"},
+                                  {.text = "winter garden", .films = most},
+                                  {.text = "winter garden", .films = {"Saga 1", IdOfFilm(2)}}}) {
       query.exact = true;
       EXPECT_EQ(Found(indexed, query), Found(whole, query)) << query.text;
     }
