@@ -1,4 +1,4 @@
-"""Compares one instruction over 1,000 archives with one over 10, and the index with exact search."""
+"""Compares an instruction over 1,000 archives and over 10, and the index with exact search."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bench.programs import CINELOOM, inspect
 from bench.table import heading, judge_fact, judge_ratio, judge_share, show
-from bench.usage import measure
+from bench.usage import Command, measure
 
 PROGRAM = CINELOOM.parents[1] / "tests/corpus_bench"
 FILMS, FEW_FILMS = 1000, 10
@@ -32,7 +32,7 @@ def read_sentences(shared: Path) -> list[str]:
 
 
 def index(archives: Path) -> float:
-    command = [CINELOOM, "analyze", archives, "--out", archives, "--stages", "index"]
+    command: Command = [CINELOOM, "analyze", archives, "--out", archives, "--stages", "index"]
     return measure([*command, "--threads", "1"]).cpu_seconds
 
 
@@ -122,7 +122,7 @@ def bench_instructions(scratch: Path, rounds: int) -> bool:
     def plan(corpus: str, text: str, options: list[str]) -> tuple[float, str]:
         edits = scratch / "edits"
         shutil.rmtree(edits, ignore_errors=True)
-        command = [CINELOOM, "compile", scratch / corpus, "--out", edits, "--plan-only"]
+        command: Command = [CINELOOM, "compile", scratch / corpus, "--out", edits, "--plan-only"]
         used = measure([*command, "--instruction", text, "--id", "q", "--threads", "1", *options])
         return 1000 * used.cpu_seconds, json.loads((edits / "q/result.json").read_text())["status"]
 

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -21,6 +22,8 @@ TRIALS = 50
 SCENES = ("testsrc2", "smptebars", "rgbtestsrc", "yuvtestsrc", "testsrc")
 # They tell of the run, not of what it made.
 OF_THE_RUN = ("status.json", "trace.json", "report.html")
+# A version of an edit notes the archives' sizes and times, to tell later whether they have changed.
+CORPUS_STAMP = re.compile(rb'"corpus": "\w+"')
 
 
 @dataclass(frozen=True)
@@ -77,9 +80,13 @@ class KillTrials:
 
     def digests(self) -> dict[str, str]:
         return {
-            str(path.relative_to(self.outputs)): hashlib.sha256(path.read_bytes()).hexdigest()
+            str(path.relative_to(self.outputs)): hashlib.sha256(
+                CORPUS_STAMP.sub(b"", path.read_bytes())
+            ).hexdigest()
             for path in self.outputs.rglob("*")
-            if path.is_file() and path.name not in OF_THE_RUN and ".cineloom" not in path.parts
+            if path.is_file()
+            and not path.name.endswith(OF_THE_RUN)
+            and ".cineloom" not in path.parts
         }
 
     def run(self, seed: int) -> Trial:

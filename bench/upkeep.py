@@ -1,4 +1,4 @@
-"""What a corpus costs to keep: an idle rerun, the archives' size, and how well both are foreseen."""
+"""What a corpus costs to keep: an idle rerun, disk, and how well --estimate foresees a job."""
 
 import re
 import subprocess

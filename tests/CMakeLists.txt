@@ -27,7 +27,7 @@ target_link_libraries(agents_test PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(render_test PRIVATE PkgConfig::libav)
 target_link_libraries(llm_test PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(networks_test PRIVATE nlohmann_json::nlohmann_json)
-target_link_libraries(bench_test PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(bench_test PRIVATE cineloom_weights nlohmann_json::nlohmann_json)
 target_sources(bench_test PRIVATE llm/mock_server.cc)
 target_sources(search_test PRIVATE agents/test_corpus.cc)
 

@@ -63,16 +63,23 @@ Shortlist ShortlistFilms(const Catalogue& catalogue, const AllowedFilms& allowed
   }
   const std::set<std::string> wanted(candidates.begin(), candidates.end());
   Strings films;
-  for (const SearchHit& hit : catalogue.aids().search({.text = request.text,
-                                                       .limit = kShortlistHits,
-                                                       .films = casting,
-                                                       .exact = exact,
-                                                       .most_films = kShortlistFilms})) {
-    if (films.size() < kShortlistFilms && wanted.contains(hit.film) &&
-        std::ranges::count(films, hit.film) == 0) {
-      films.push_back(hit.film);
+  const auto look_for = [&](const std::string& text) {
+    for (const SearchHit& hit : catalogue.aids().search({.text = text,
+                                                         .limit = kShortlistHits,
+                                                         .films = casting,
+                                                         .exact = exact,
+                                                         .most_films = kShortlistFilms})) {
+      if (films.size() < kShortlistFilms && wanted.contains(hit.film) &&
+          std::ranges::count(films, hit.film) == 0) {
+        films.push_back(hit.film);
+      }
     }
-  }
+  };
+  look_for(request.text);
+  // To the search, words such as "show" are sought too, and weigh against films that lack them.
+  std::string terms;
+  for (const Term& term : request.terms) terms += (terms.empty() ? "" : " ") + term.text;
+  if (films.size() < kShortlistFilms && !terms.empty() && terms != request.text) look_for(terms);
   return {films, candidates, "those with the best hits in the index"};
 }
 

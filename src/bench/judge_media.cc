@@ -90,7 +90,7 @@ class OpenExhibit {
   }
 
   Recording Mp3() {
-    return {key_ + ".mp3", "audio/mp3", seconds_.value_or(0),
+    return {key_ + ".mp3", "audio/mpeg", seconds_.value_or(0),
             [this] { return std::ssize(Mp3Bytes()); },
             [this](int64_t offset, int64_t count) { return Mp3Bytes().substr(offset, count); }};
   }

@@ -149,7 +149,7 @@ TEST_F(JudgeMediaTest, GeminiGetsVideoAndMp3AndItsReplyComesBackUntouched) {
   Use("gemini");
   question_.raw = {.json_mode = true, .attempt = 2};
   EXPECT_EQ(Ask({Video(), Sound()}).answer.text, "```[1]```");
-  EXPECT_THAT(PartTypes(), ElementsAre("text", "video/mp4", "text", "audio/mp3", "text"));
+  EXPECT_THAT(PartTypes(), ElementsAre("text", "video/mp4", "text", "audio/mpeg", "text"));
   const Json body = LastBody();
   EXPECT_EQ(TextAt(body, "contents/0/parts/1/inlineData/data"), Base64(ReadFile(Clip())));
   EXPECT_EQ(TextAt(body, "systemInstruction/parts/0/text"), "Judge.");

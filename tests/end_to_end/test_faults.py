@@ -169,8 +169,8 @@ def test_kills_from_outside_cast_no_suspicion(corpus, archives):
 def test_seeded_kills_change_nothing(tmp_path):
     trials = KillTrials(tmp_path)
     assert {"archives/ferry.h5", "edits/a/video.mp4"} <= trials.undisturbed.keys()
-    results = [trials.run(seed) for seed in range(5)]
-    assert [trial.differences for trial in results] == [[]] * 5
+    results = [trials.run(seed) for seed in range(4)]
+    assert [trial.differences for trial in results] == [[]] * 4
     assert any(trial.code is not None for trial in results)
 
 

@@ -1,6 +1,7 @@
 """The number of ranks changes nothing but time, and a job that dies goes on where it was."""
 
 import os
+import shutil
 import signal
 import time
 
@@ -111,7 +112,8 @@ def test_after_a_kill_only_unfinished_units_run(ranks, slow, archives):
     assert_goes_on(slow, archives)
 
 
-def test_a_killed_worker_stops_the_job_for_a_restart(slow, archives):
+def test_without_ulfm_a_killed_worker_stops_the_job_for_a_restart(slow, archives, monkeypatch):
+    monkeypatch.setenv("CINELOOM_MPIRUN", shutil.which("mpirun"))
     with started("analyze", slow[0], "--out", archives, *ONE_THREAD, "--ranks", 2) as job:
         wait_until(lambda: watched_ranges(archives) >= 2, job)
         os.kill(descendants(job.pid)[-1], signal.SIGKILL)

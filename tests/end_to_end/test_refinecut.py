@@ -103,7 +103,7 @@ def test_a_model_hears_why_its_patch_failed_and_is_paid_once(tmp_path, llm):
     own = [*llm.options(), "--prompt-dir", tmp_path / "prompts"]
     path = tmp_path / "tasks.jsonl"
     words = ["score", "refinecut", "--tasks", path, "--out", tmp_path / "scores", *own]
-    cineloom(*words, "--budget", 0.001, code=3)
+    cineloom(*words, "--budget", 0.001, code=75)
     assert (status(tmp_path / "scores")["state"], len(llm.calls)) == ("budget", 2)
     assert score(tmp_path, [task], *own)["planner"]["prompts"].endswith("prompts")
     assert llm.calls[-1].system == "Patch it, in JSON."

@@ -2,6 +2,7 @@
 // the process opens a path that holds SABOTAGE_PATH. SABOTAGE says how: crash, hang or die.
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -18,7 +19,7 @@ void Misbehave(std::string_view how) {
 int Open(const char* path, int flags, mode_t mode) {
   const char* bait = secure_getenv("SABOTAGE_PATH");
   if (bait != nullptr && std::string_view(path).find(bait) != std::string_view::npos &&
-      (flags & O_CREAT) == 0 && gettid() != getpid()) {
+      (flags & O_CREAT) == 0 && syscall(SYS_gettid) != getpid()) {
     Misbehave(secure_getenv("SABOTAGE"));
   }
   return openat(AT_FDCWD, path, flags, mode);

@@ -1,4 +1,5 @@
 #include "search/corpus_index.h"
+#include "base/hash.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

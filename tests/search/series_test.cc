@@ -40,7 +40,7 @@ class SeriesTest : public testing::Test {
       for (const auto& [number, print] : {std::pair(player.face, character.mutable_face_print()),
                                           {player.voice, character.mutable_voice_print()}}) {
         if (number == 0) continue;
-        print->Resize(10, 0);
+        print->resize(10, 0);
         print->Set(number, player.likeness);
         print->Set(0, std::sqrt(1 - player.likeness * player.likeness));
       }
