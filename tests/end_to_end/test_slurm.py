@@ -208,6 +208,8 @@ def test_plain_sbatch_and_srun_with_the_sites_own_mpi(slurm, corpus, tmp_path, m
     need_programs("mpicxx.mpich")
     monkeypatch.setenv("CINELOOM_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("CINELOOM_PROGRAM", str(CINELOOM))
+    # The hosts share a kernel, so MPICH would try to share memory between them.
+    monkeypatch.setenv("UCX_TLS", "tcp,self")
     site = {"mpi_compiler": "mpicxx.mpich", "launcher": "srun", "launcher_options": "--mpi=pmi2"}
     job = write_job(tmp_path, films=corpus / "inner", instructions=LANTERN, site=site)
     refused = cineloom("submit", job, launcher=slurm.launcher, code=2)
