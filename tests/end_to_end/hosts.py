@@ -90,6 +90,7 @@ def two_hosts(folder):
 
 
 # The nodes claim cores and GPUs that are not there. A job of `urgent` pre-empts the others.
+# A requeued job is held for as long as credentials last.
 SLURM_CONF = """
 ClusterName=test
 SlurmctldHost=north

@@ -75,11 +75,6 @@ def ending(slurm, number):
     return job["JobState"], int(job["ExitCode"].split(":")[0]), int(job["Restarts"])
 
 
-def hasten_requeue(slurm, number):
-    slurm.wait(number, lambda job: job["Restarts"] == "1" and job["JobState"] != "COMPLETING")
-    slurm.run("scontrol", "update", f"JobId={number}", "StartTime=now", check=False)
-
-
 def mock_server(notes, *options):
     words = [sys.executable, Path(__file__).with_name("served_mock.py"), notes, *options]
     return shlex.join(map(str, words))
@@ -122,7 +117,6 @@ def test_a_signalled_job_is_requeued_and_makes_the_same_archives(slurm, slow, tm
     job.write_text("films: changed since\n")
     wait_for_ranges(archives)
     slurm.run("scancel", "--batch", "--signal=USR1", number)
-    hasten_requeue(slurm, number)
 
     assert ending(slurm, number) == ("COMPLETED", 0, 1), logs_in(archives)
     log = (archives / f"slurm-{number}.log").read_text()
@@ -135,7 +129,7 @@ def test_a_signalled_job_is_requeued_and_makes_the_same_archives(slurm, slow, tm
 def test_a_served_job_outlives_its_time_limit(slurm, drama, llm, tmp_path):
     notes = tmp_path / "notes.jsonl"
     server = {"gpus": 2, "command": mock_server(notes, "--first-start=stalls")}
-    site = TWO_NODES | {"time": 1, "signal_seconds": 25, "server": server}
+    site = TWO_NODES | {"time": 20, "signal_seconds": 240, "server": server}
     # The budget shows that the server counts as the user's own, though it is not on loopback.
     job = write_job(tmp_path, films=drama / "films", llm="local", budget=1, site=site)
     [number] = submit(slurm, job)
@@ -143,7 +137,10 @@ def test_a_served_job_outlives_its_time_limit(slurm, drama, llm, tmp_path):
     key = json.loads(notes.read_text().splitlines()[0])["key"]
     assert len(key) >= 32
     assert key.encode() not in command_lines()
-    hasten_requeue(slurm, number)
+    # Slurm looks at the limits twice a minute, and then finds this one near.
+    slurm.run("scontrol", "update", f"JobId={number}", "TimeLimit=4")
+    slurm.wait(number, lambda job: job["Restarts"] == "1" and job["JobState"] != "COMPLETING")
+    slurm.run("scontrol", "update", f"JobId={number}", "TimeLimit=20")
 
     assert ending(slurm, number) == ("COMPLETED", 0, 1), logs_in(tmp_path / "archives")
     assert "the ranks stopped on a signal; requeueing" in logs_in(tmp_path / "archives")
@@ -169,7 +166,6 @@ def test_a_chain_goes_on_after_a_requeue_and_a_failed_film(slurm, corpus, tmp_pa
     job = write_job(tmp_path, films=films, instructions=LANTERN, llm="local", site=site)
     numbers = cineloom("submit", job, "--config", config, launcher=slurm.launcher).stdout.split()
     assert [slurm.job(number)["Partition"] for number in numbers] == ["cpu", "gpu", "cpu"]
-    hasten_requeue(slurm, numbers[1])
 
     endings = [ending(slurm, number) for number in numbers]
     assert endings == [("COMPLETED", 0, 0), ("COMPLETED", 0, 1), ("FAILED", 1, 0)]
@@ -196,7 +192,6 @@ def test_a_preempted_job_goes_on_and_a_cancelled_one_does_not(slurm, slow, tmp_p
     [number] = submit(slurm, write_job(tmp_path, films=slow[0], site=TWO_NODES))
     wait_for_ranges(archives)
     slurm.run("srun", "--partition=urgent", "--nodes=2", "--exclusive", "true")
-    hasten_requeue(slurm, number)
     wait_until(lambda: logs_in(archives).count("on 2 ranks") == 2)
     slurm.run("scancel", number)
     state, _, restarts = ending(slurm, number)
