@@ -242,6 +242,7 @@ def test_bad_files_are_named_and_the_others_finish(plain, tmp_path, archives):
         "good.report.html",
         "report.html",
         "status.json",
+        "trace.json",
     ]
     assert status(archives)["state"] == "done"
     assert status(archives)["films"]["failed"] == len(causes)

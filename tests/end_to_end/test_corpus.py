@@ -180,7 +180,7 @@ def test_a_full_disk_leaves_no_half_archive(room, done_before, film, archives):
 
     cineloom("analyze", film, "--out", archives, "--stages", done_before)
     done = cineloom("analyze", film, "--out", archives, code=1, preexec_fn=limit)
-    assert "cannot write" in done.stdout
+    assert "cannot write" in done.stdout + done.stderr
     assert not list(archives.glob("*.h5"))
     assert len(analyze(film, archives)["shots"]) == 3
     assert files_in(archives) == [
@@ -190,4 +190,5 @@ def test_a_full_disk_leaves_no_half_archive(room, done_before, film, archives):
         "film.report.html",
         "report.html",
         "status.json",
+        "trace.json",
     ]

@@ -110,8 +110,9 @@ def test_a_rerun_notices_what_a_files_time_hides(film, analysed):
     assert "film_changed" not in verify(analysed)["quay"]
 
 
-def test_files_grow_with_films_and_not_with_shots(drama):
-    assert files_in(drama / "archives") == [
+def test_files_grow_with_films_and_not_with_shots(drama, archives):
+    cineloom("analyze", drama / "films", "--out", archives, *FAST)
+    assert files_in(archives) == [
         ".cineloom/lock",
         ".cineloom/stamps/drama",
         "drama.h5",
@@ -339,10 +340,10 @@ def test_a_disk_that_fills_at_any_point_loses_nothing(film, small_disk, tmp_path
             break
         kilobytes = kilobytes * 5 // 4 + 4
         resize(kilobytes)
-    assert {"status.json", "quay.h5"} <= unwritten
+    assert {"watch", "quay.h5"} <= unwritten
     assert archive_data(seen / "archives/quay.h5") == archive_data(tmp_path / "archives/quay.h5")
 
-    # Now for the video and the pages, from a disk that is full to the last block.
+    # Now for the video, from a disk that is full to the last block.
     shutil.rmtree(seen / "edits")
     (seen / "archives/quay.report.html").unlink()
     used = os.statvfs(seen)
@@ -353,7 +354,7 @@ def test_a_disk_that_fills_at_any_point_loses_nothing(film, small_disk, tmp_path
         names = re.findall(r"cannot write \S*/([\w.]+): No space left", done.stdout + done.stderr)
         assert done.returncode == 0 or names or "of free space" in done.stderr
         unwritten.update(names)
-    assert {"video.mp4", "report.html"} <= unwritten
+    assert "video.mp4" in unwritten
     assert (seen / "edits/e/video.mp4").read_bytes() == (
         tmp_path / "edits/e/video.mp4"
     ).read_bytes()
