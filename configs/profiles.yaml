@@ -55,7 +55,9 @@ profiles:
       entailment: [nli-minilm]
       picture_embedding: [siglip2, siglip2-export]
       picture_query: [siglip2-text, siglip2-text-export]
-    if_present: [picture_embedding, picture_query]
+      # For picture subtitles, which need no detection.
+      text_recognition: [ppocr-v6-rec, rapidocr-v6-rec]
+    if_present: [picture_embedding, picture_query, text_recognition]
 
   full:
     extends: standard
@@ -65,5 +67,4 @@ profiles:
     models:
       speech_to_text: [whisper-large-v3-turbo, whisper-small, whisper-base, whisper-tiny]
       text_detection: [ppocr-v6-det, rapidocr-v6-det]
-      text_recognition: [ppocr-v6-rec, rapidocr-v6-rec]
       shot_detection: [transnetv2, transnetv2-export]

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "inputs/ids.h"
+#include "inputs/json_input.h"
 #include "text/strings.h"
 #include "text/text_file.h"
 #include "text/utf8.h"
@@ -13,16 +14,16 @@
 namespace cineloom::judging::coinve {
 namespace {
 
-Json ParseLines(const TextFile& file, bool by_suffix) {
+Json ParseLines(const TextFile& file, std::string_view plain, bool by_suffix) {
   Json records = Json::array();
   int number = 0;
-  for (const std::string_view line : Split(file.text(), '\n')) {
+  for (const std::string_view line : Split(plain, '\n')) {
     ++number;
     if (Stripped(line).empty()) continue;
     std::optional<Json> record = ParseStrictly(Stripped(line));
     // If even the first line is no value, the file was meant as one document.
     if (!record && !by_suffix && records.empty())
-      file.Fail(0, "it is not JSON: " + ParseFault(file.text()));
+      file.Fail(0, "it is not JSON: " + ParseFault(plain));
     if (!record) file.Fail(number, "it is not JSON: " + ParseFault(line));
     records.push_back(*std::move(record));
   }
@@ -90,9 +91,10 @@ Checklist::Checklist(const std::filesystem::path& path, const std::filesystem::p
   const TextFile file(path, ErrorKind::kUsage);
   const std::string suffix = AsciiLower(path.extension().native());
   const bool by_suffix = suffix == ".jsonl" || suffix == ".ndjson";
-  std::optional<Json> whole = by_suffix ? std::nullopt : ParseStrictly(file.text());
+  const std::string plain = PlainJsonOf(file);
+  std::optional<Json> whole = by_suffix ? std::nullopt : ParseStrictly(plain);
   json_lines_ = !whole;
-  records_ = whole ? *std::move(whole) : ParseLines(file, by_suffix);
+  records_ = whole ? *std::move(whole) : ParseLines(file, plain, by_suffix);
   if (!records_.is_array()) records_ = Json::array({records_});
   if (std::ranges::none_of(records_,
                            [](const Json& one) { return one.contains("evaluation_groups"); }))

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "bench/statistics.h"
+#include "inputs/json_input.h"
 #include "text/scan.h"
 #include "text/text_file.h"
 #include "text/utf8.h"
@@ -63,8 +64,9 @@ std::string ParseFault(std::string_view text) {
 
 Json ReadJsonFile(const std::filesystem::path& path) {
   const TextFile file(path, ErrorKind::kBadInput);
-  std::optional<Json> value = ParseStrictly(file.text());
-  if (!value) file.Fail(0, "it is not JSON: " + ParseFault(file.text()));
+  const std::string plain = PlainJsonOf(file);
+  std::optional<Json> value = ParseStrictly(plain);
+  if (!value) file.Fail(0, "it is not JSON: " + ParseFault(plain));
   return *std::move(value);
 }
 

@@ -14,6 +14,7 @@
 #include "cli/reasoner_options.h"
 #include "cli/study_options.h"
 #include "cli/toolkit_options.h"
+#include "cli/track_options.h"
 #include "cluster/launch.h"
 #include "compute/cuda_path.h"
 #include "pipeline/job.h"
@@ -69,6 +70,7 @@ JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   JobSpec spec;
   spec.films = job.films;
   spec.subtitles = job.subtitles;
+  spec.tracks = ReadTrackOptions(line, job.tracks);
   spec.film_folders = ReadFilmFolders(line);
   spec.archives = job.archives;
   spec.instructions = job.instructions;

@@ -7,6 +7,7 @@
 #include "cli/batch.h"
 #include "cli/editor_options.h"
 #include "cli/toolkit_options.h"
+#include "cli/track_options.h"
 #include "inputs/frozen_job.h"
 #include "inputs/instruction_file.h"
 
@@ -16,6 +17,7 @@ namespace {
 std::vector<Option> WithAnalysisOptions(std::vector<Option> options) {
   options.push_back({"profile", "NAME", "fast (needs no weights), standard (the default) or full"});
   std::ranges::copy(ToolkitOptions(), std::back_inserter(options));
+  std::ranges::copy(TrackOptions(), std::back_inserter(options));
   return options;
 }
 

@@ -28,7 +28,7 @@ Option NamesOption() {
 }  // namespace
 
 std::vector<Option> ToolkitOptions() {
-  return {FoldersOption(), NamesOption(), {"ocr", "", "also read burnt-in subtitles"}};
+  return {FoldersOption(), NamesOption(), {"ocr", "", "also read burnt-in and picture subtitles"}};
 }
 
 std::vector<Option> PlanningToolkitOptions() {

@@ -11,6 +11,7 @@
 #include "inputs/ids.h"
 #include "inputs/paths.h"
 #include "inputs/table_input.h"
+#include "inputs/track_choices.h"
 #include "text/utf8.h"
 
 namespace cineloom {
@@ -49,6 +50,7 @@ FilmEntry ReadRow(const TextFile& file, const fs::path& csv, const InputNode& ro
   }
   film.set_season(season > 0 ? season : episode.season);
   film.set_episode(episode.episode);
+  *film.mutable_tracks() = ReadTrackChoices(file, fields);
   return film;
 }
 

@@ -12,6 +12,8 @@
 namespace cineloom {
 
 inline constexpr size_t kMaxInputDepth = 64;
+// Of one JSON file or table.
+inline constexpr size_t kMaxInputValues = 2'000'000;
 
 // A value from JSON, YAML or a table, with its place in the file. With it, each rule on fields is
 // written once for all formats.

@@ -14,6 +14,7 @@
 #include "inputs/instruction_records.h"
 #include "inputs/known_keys.h"
 #include "inputs/paths.h"
+#include "inputs/track_choices.h"
 #include "inputs/yaml_input.h"
 #include "text/scan.h"
 #include "text/strings.h"
@@ -27,7 +28,8 @@ using Type = InputNode::Type;
 
 constexpr auto kKeys = std::to_array<std::string_view>(
     {"films", "subtitles", "archives", "instructions", "out", "profile", "stages", "llm", "budget",
-     "variants", "repeats", "score", "site", "editor"});
+     "variants", "repeats", "score", "site", "editor", "audio_lang", "subtitle_lang",
+     "subtitle_offset"});
 
 std::optional<double> ReadBudget(const TextFile& file, const InputFields& fields) {
   const InputNode* field = fields.Find({"budget"});
@@ -141,6 +143,7 @@ Job ReadJobFile(const fs::path& given, KnownNames editor_keys) {
     if (!job.films.empty() && !IsFolder(job.subtitles.back()))
       file.Fail(fields.Find({"subtitles"})->line, "there is no folder " + QuoteValue(folder));
   }
+  job.tracks = ReadTrackChoices(file, fields);
   job.archives = read_path("archives");
   job.out = read_path("out");
   job.study = ReadStudyKeys(file, path, fields);

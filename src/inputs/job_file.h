@@ -17,6 +17,8 @@ struct Job {
   std::vector<std::filesystem::path> films;
   // More folders to search for the films' subtitles and descriptions.
   std::vector<std::filesystem::path> subtitles;
+  // For the films whose entry in a film list does not say.
+  TrackChoices tracks;
   std::filesystem::path archives;
   std::filesystem::path out;
   std::vector<Instruction> instructions;

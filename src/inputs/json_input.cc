@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "text/scan.h"
 #include "text/strings.h"
 #include "text/utf8.h"
 
@@ -46,10 +47,38 @@ std::string BlankExtras(std::string text) {
   return text;
 }
 
+// Gives the text without its extras. This is checked before anything is built, which would take
+// fifty times the file's size.
+std::string WithinLimits(const TextFile& file) {
+  std::string text = BlankExtras(file.text());
+  int line = 1;
+  size_t depth = 0;
+  size_t values = 0;
+  bool in_word = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char byte = text[i];
+    const bool opens = byte == '[' || byte == '{';
+    const bool was_in_word =
+        std::exchange(in_word, IsAsciiLetter(byte) || IsAsciiDigit(byte) || byte == '.');
+    if (opens || byte == '"' || (in_word && !was_in_word)) ++values;
+    if (opens) ++depth;
+    if ((byte == ']' || byte == '}') && depth > 0) --depth;
+    if (byte == ':' && values > 0) --values;  // That was a key.
+    if (byte == '"') i = StringEnd(text, i);
+    if (i < text.size() && text[i] == '\n') ++line;
+    if (depth > kMaxInputDepth)
+      file.Fail(line, fmt::format("the JSON is nested too deeply; the limit is {} levels",
+                                  kMaxInputDepth));
+    if (values > kMaxInputValues)
+      file.Fail(line, fmt::format("the JSON has over {} values, the limit", kMaxInputValues));
+  }
+  return text;
+}
+
 // The library's own tree keeps neither line numbers nor repeated keys.
 class TreeReader : public Json::json_sax_t {
  public:
-  explicit TreeReader(const TextFile& file) : file_(file), stream_(BlankExtras(file.text())) {}
+  explicit TreeReader(const TextFile& file) : file_(file), stream_(WithinLimits(file)) {}
 
   std::vector<InputNode> Read() {
     while ((stream_ >> std::ws).peek() != std::istringstream::traits_type::eof()) {
@@ -110,7 +139,6 @@ class TreeReader : public Json::json_sax_t {
     std::vector<InputNode>& siblings = open_.empty() ? values_ : open_.back()->children;
     siblings.push_back({type, Line(), std::exchange(key_, {}), CleanText(text), {}});
     if (type == Type::kList || type == Type::kMap) open_.push_back(&siblings.back());
-    if (open_.size() > kMaxInputDepth) file_.Fail(Line(), "the JSON is nested too deeply");
     return true;
   }
 
@@ -132,6 +160,8 @@ class TreeReader : public Json::json_sax_t {
 }  // namespace
 
 std::vector<InputNode> ParseJsonInput(const TextFile& file) { return TreeReader(file).Read(); }
+
+std::string PlainJsonOf(const TextFile& file) { return WithinLimits(file); }
 
 void VisitJsonRecords(const TextFile& file, std::string_view wrapper,
                       const std::function<void(const nlohmann::ordered_json&, int line)>& visit) {

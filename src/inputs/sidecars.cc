@@ -151,13 +151,21 @@ class Owner {
   bool alone_;
 };
 
+// As libav names it.
+fs::path VobSubOf(fs::path index) {
+  return index.replace_extension(index.extension() == ".IDX" ? ".SUB" : ".sub");
+}
+
 // Adds the subtitles in `folder` / `inner`. With `bare`, a name of tags alone will do, as in
 // "Subs/2_English.srt".
 void AddSubtitles(const fs::path& folder, const fs::path& inner,
                   const std::vector<std::string>& names, const Owner& owner, bool bare,
                   Sidecars& sidecars) {
   for (const std::string& name : names) {
-    if (std::ranges::count(kSubtitleExtensions, ExtensionOf(name)) == 0) continue;
+    const std::string extension = ExtensionOf(name);
+    const bool pictures =
+        extension == ".sup" || (extension == ".idx" && FileExists(VobSubOf(folder / inner / name)));
+    if (!pictures && std::ranges::count(kSubtitleExtensions, extension) == 0) continue;
     std::string_view stem = StemOf(name);
     const std::optional<std::string_view> rest = owner.Claim(stem);
     if (!rest && !bare) continue;
@@ -165,7 +173,9 @@ void AddSubtitles(const fs::path& folder, const fs::path& inner,
     SidecarTags tags = ParseSidecarTags(rest.value_or(stem));
     // "Alien - Covenant.srt" is for another film, even if that is not here.
     if (tags.unknown && !(rest && rest->starts_with('.'))) continue;
-    sidecars.subtitles.push_back({folder / inner / name, Printable(inner / name), std::move(tags)});
+    if (pictures && tags.descriptions) continue;
+    (pictures ? sidecars.picture_subtitles : sidecars.subtitles)
+        .push_back({folder / inner / name, Printable(inner / name), std::move(tags)});
   }
 }
 
@@ -193,6 +203,15 @@ std::string ContentKey(const fs::path& path) {
   }
 }
 
+std::string PictureSubtitlesKey(const fs::path& path) {
+  try {
+    if (AsciiLower(path.extension().native()) == ".sup") return FingerprintFile(path);
+    return ContentKey(path) + FingerprintFile(VobSubOf(path));
+  } catch (const Error&) {
+    return "unreadable";
+  }
+}
+
 Sidecars FindSidecars(const fs::path& film, const std::vector<fs::path>& more_folders) {
   const fs::path folder = film.parent_path();
   const auto listing = Listing::Of(folder);
@@ -215,6 +234,7 @@ Sidecars FindSidecars(const fs::path& film, const std::vector<fs::path>& more_fo
                  sidecars);
   }
   std::ranges::stable_sort(sidecars.subtitles, {}, &SubtitleSidecar::name);
+  std::ranges::stable_sort(sidecars.picture_subtitles, {}, &SubtitleSidecar::name);
   return sidecars;
 }
 

@@ -15,10 +15,12 @@ struct SubtitleSidecar {
   SidecarTags tags;
 };
 
-// The text files that belong to one film.
+// The files that belong to one film.
 struct Sidecars {
   // Descriptions are among them. Ordered by name.
   std::vector<SubtitleSidecar> subtitles;
+  // Blu-ray's .sup, and the .idx of a DVD's .idx and .sub.
+  std::vector<SubtitleSidecar> picture_subtitles;
   // Empty when there is none.
   std::filesystem::path cast;
 };
@@ -31,7 +33,10 @@ Sidecars FindSidecars(const std::filesystem::path& film,
 // Of a small file's content. A file that cannot be read has a key too.
 std::string ContentKey(const std::filesystem::path& path);
 
-// Changes with the sidecars' names and contents, but not when their folder moves.
+// Of the content of a file of picture subtitles, with the .sub that an .idx has beside it.
+std::string PictureSubtitlesKey(const std::filesystem::path& path);
+
+// Changes with the text files' names and contents, but not when their folder moves.
 std::string SidecarsKey(const Sidecars& sidecars);
 
 }  // namespace cineloom

@@ -13,6 +13,8 @@ namespace cineloom {
 namespace {
 
 constexpr int kMaxTitleRows = 30;
+// Each cell holds a copy.
+constexpr size_t kLongestColumnName = 64;
 
 // Text files hold no NUL, so with this as the separator each row is one cell.
 constexpr char kNoSeparator = '\0';
@@ -62,7 +64,10 @@ std::optional<TableHeader> FindTableHeader(const TextFile& file, InputFields::Na
 std::vector<InputNode> ParseTableInput(const TextFile& file, const TableHeader& header) {
   std::vector<InputNode> records;
   CsvReader reader(file.text(), header.separator);
+  size_t values = 0;
   while (const std::optional<CsvRow> row = reader.Next()) {
+    if (row->cells.size() > kMaxCsvColumns)
+      file.Fail(row->line, fmt::format("it has over {} columns, the limit", kMaxCsvColumns));
     std::vector<std::string> cells = CleanCells(*row);
     if (row->line <= header.line || cells == header.columns || IsRemark(cells)) continue;
     if (row->broken_quote) {
@@ -73,12 +78,16 @@ std::vector<InputNode> ParseTableInput(const TextFile& file, const TableHeader& 
                 fmt::format("{} cells under {} column names; put quotes round text that holds {:?}",
                             cells.size(), header.columns.size(), header.separator));
     }
+    values += cells.size() + 1;
+    if (values > kMaxInputValues)
+      file.Fail(row->line, fmt::format("the table has over {} values, the limit", kMaxInputValues));
     InputNode& record = records.emplace_back();
     record.type = InputNode::Type::kMap;
     record.line = row->line;
     for (size_t i = 0; i < cells.size(); ++i) {
+      const std::string key(Utf8Prefix(header.columns[i], kLongestColumnName));
       record.children.push_back(
-          {InputNode::Type::kScalar, row->line, header.columns[i], std::move(cells[i]), {}});
+          {InputNode::Type::kScalar, row->line, key, std::move(cells[i]), {}});
     }
   }
   return records;

@@ -1,5 +1,6 @@
 #include "inputs/yaml_input.h"
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
@@ -16,6 +17,8 @@ using Type = InputNode::Type;
 
 // Aliases can make a small file stand for an endless tree.
 constexpr size_t kMaxValues = 1000000;
+// yaml-cpp takes hundreds of times as much memory.
+constexpr size_t kMaxYamlBytes = size_t{2} << 20;
 constexpr int kMaxDocuments = 100;
 
 struct Pending {
@@ -62,6 +65,8 @@ YAML::Node LoadDocument(const TextFile& file) {
     for (const YAML::Node& document : YAML::LoadAll(file.text())) {
       if (!document.IsNull()) documents.push_back(document);
     }
+  } catch (const YAML::DeepRecursion& error) {
+    file.Fail(error.mark.line + 1, "the YAML is nested too deeply");
   } catch (const YAML::Exception& error) {
     if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR)
       file.Fail(0, "broken YAML: a quote is not closed");
@@ -95,6 +100,9 @@ void Expand(const Pending& next, std::vector<Pending>& pending) {
 }  // namespace
 
 InputNode ParseYamlInput(const TextFile& file) {
+  if (file.text().size() > kMaxYamlBytes) {
+    file.Fail(0, "it is over 2 MiB, the limit for YAML; put long lists in files of their own");
+  }
   const YAML::Node document = LoadDocument(file);
   InputNode root;
   root.line = document.Mark().line + 1;

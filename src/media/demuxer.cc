@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <tuple>
+#include <vector>
 
 #include "base/files.h"
 #include "base/time.h"
@@ -18,12 +20,45 @@ namespace {
 constexpr const char* kContainers =
     "asf,avi,dv,flv,ivf,matroska,mov,mpeg,mpegts,mxf,nut,ogg,rm,wtv,yuv4mpegpipe";
 
-// Far above 16K cinema, and low enough to refuse a header that would exhaust memory.
-constexpr int64_t kMaxPixels = int64_t{16384} * 16384;
+constexpr int kMaxPictureSide = 16384;
+
+// Learns what the header leaves unsaid, by decoding a little.
+int FindStreams(AVFormatContext& input) {
+  std::vector<AVDictionary*> options(input.nb_streams);
+  for (AVDictionary*& one : options) av_dict_set_int(&one, "max_pixels", kMaxPicturePixels, 0);
+  const int code = avformat_find_stream_info(&input, options.data());
+  for (AVDictionary*& one : options) av_dict_free(&one);
+  return code;
+}
+
+// libav gives up on a stream's sound after some seconds, and in a recording it may start later.
+bool AwaitsSound(const AVFormatContext& input) {
+  bool awaited = false;
+  for (const AVStream* stream : std::span(input.streams, input.nb_streams)) {
+    const AVCodecParameters& codec = *stream->codecpar;
+    if (codec.codec_type != AVMEDIA_TYPE_AUDIO) continue;
+    if (codec.sample_rate > 0) return false;
+    awaited |= avcodec_find_decoder(codec.codec_id) != nullptr;
+  }
+  return awaited;
+}
+
+void RefuseHugePicture(const std::filesystem::path& path, const AVFormatContext& input) {
+  if (const AVStream* picture = FindPictureStream(input))
+    RequireUsableSize(path, picture->codecpar->width, picture->codecpar->height);
+}
+
+bool IsPlaylist(std::string_view head) {
+  return std::ranges::any_of(
+      std::array{"#EXTM3U", "ffconcat", "<MPD", "[playlist]"},
+      [&](const char* mark) { return head.find(mark) != std::string_view::npos; });
+}
 
 std::string WhyNotOpened(const std::filesystem::path& path, int code) {
   const InputFile file(path);
   if (file.size() == 0) return "the file is empty";
+  if (IsPlaylist(file.Read(0, 512)))
+    return "it is a playlist and not a film; give the files that it lists";
   if (file.Read(4, 4) == "ftyp") return "its index (moov) is missing or damaged; is it cut short?";
   if (code == AVERROR_INVALIDDATA || code == AVERROR(EINVAL) || code == AVERROR_EOF) {
     return "it is not a film in a known container, or its header is damaged";
@@ -41,17 +76,37 @@ int OpenLocalFile(const std::filesystem::path& path, const char* formats, InputP
   av_opt_set(raw, "format_whitelist", formats, 0);
   const int code = avformat_open_input(&raw, FileUrl(path).c_str(), nullptr, nullptr);
   input.reset(raw);
-  return code >= 0 && probe ? avformat_find_stream_info(raw, nullptr) : code;
+  return code >= 0 && probe ? FindStreams(*raw) : code;
 }
 
 InputPtr OpenContainer(const std::filesystem::path& path) {
   const InputFile readable(path);
   InputPtr input;
-  if (const int code = OpenLocalFile(path, kContainers, input); code < 0) {
-    throw Error(ErrorKind::kBadInput,
-                fmt::format("cannot open {}: {}", Printable(path), WhyNotOpened(path, code)));
-  }
+  const auto check = [&](int code) {
+    if (code < 0) {
+      throw Error(ErrorKind::kBadInput,
+                  fmt::format("cannot open {}: {}", Printable(path), WhyNotOpened(path, code)));
+    }
+    RefuseHugePicture(path, *input);
+  };
+  check(OpenLocalFile(path, kContainers, input, /*probe=*/false));
+  check(FindStreams(*input));
+  if (!AwaitsSound(*input)) return input;
+  check(OpenLocalFile(path, kContainers, input, /*probe=*/false));
+  input->probesize = int64_t{128} << 20;
+  input->max_analyze_duration = int64_t{600} * AV_TIME_BASE;
+  check(FindStreams(*input));
   return input;
+}
+
+void RequireUsableSize(const std::filesystem::path& path, int width, int height) {
+  if (std::max(width, height) <= kMaxPictureSide && int64_t{width} * height <= kMaxPicturePixels)
+    return;
+  throw Error(
+      ErrorKind::kBadInput,
+      fmt::format("cannot use {}: its picture is {}x{}, and the limit is {} on a side and "
+                  "{} million pixels; scale it down",
+                  Printable(path), width, height, kMaxPictureSide, kMaxPicturePixels / 1'000'000));
 }
 
 AVStream* FindPictureStream(const AVFormatContext& input) {
@@ -61,10 +116,7 @@ AVStream* FindPictureStream(const AVFormatContext& input) {
   for (AVStream* stream : std::span(input.streams, input.nb_streams)) {
     const AVCodecParameters& codec = *stream->codecpar;
     const int64_t pixels = int64_t{codec.width} * codec.height;
-    if (codec.codec_type != AVMEDIA_TYPE_VIDEO || (stream->disposition & kStills) != 0 ||
-        pixels > kMaxPixels) {
-      continue;
-    }
+    if (codec.codec_type != AVMEDIA_TYPE_VIDEO || (stream->disposition & kStills) != 0) continue;
     const std::tuple rank{(stream->disposition & AV_DISPOSITION_DEFAULT) != 0, pixels};
     if (rank > best_rank) {
       best = stream;
@@ -106,14 +158,15 @@ void Retime(const AVFormatContext& input, int64_t ticks_per_second, int64_t offs
   if (packet.dts != AV_NOPTS_VALUE) packet.dts = av_sat_add64(packet.dts, offset_ticks);
 }
 
-Demuxer::Demuxer(const Film& film, const Media& media, int stream)
-    : film_(film), media_(media), stream_(stream) {
+Demuxer::Demuxer(const Film& film, const Media& media, int stream, bool may_come_late)
+    : film_(film), media_(media), stream_(stream), may_come_late_(may_come_late) {
   Open();
 }
 
 void Demuxer::Open() {
   input_ = OpenContainer(film_.path());
-  if (static_cast<int>(input_->nb_streams) <= std::max(stream_, media_.video_stream())) {
+  const int last_needed = std::max(may_come_late_ ? 0 : stream_, media_.video_stream());
+  if (static_cast<int>(input_->nb_streams) <= last_needed) {
     throw Error(ErrorKind::kBadInput,
                 Printable(film_.path()) + " has changed since it was analysed; analyse it again");
   }

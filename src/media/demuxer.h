@@ -18,6 +18,9 @@ int OpenLocalFile(const std::filesystem::path& path, const char* formats, InputP
 // Opens a local film and finds its streams. Throws Error(kBadInput).
 InputPtr OpenContainer(const std::filesystem::path& path);
 
+// Throws Error(kBadInput) for a picture that is past the limits.
+void RequireUsableSize(const std::filesystem::path& path, int width, int height);
+
 // The film itself, as opposed to cover art or a thumbnail track; null if there is none.
 AVStream* FindPictureStream(const AVFormatContext& input);
 
@@ -36,7 +39,9 @@ void Retime(const AVFormatContext& input, int64_t ticks_per_second, int64_t offs
 // outlive it.
 class Demuxer {
  public:
-  Demuxer(const Film& film, const Media& media, int stream);
+  // A DVD shows that it has a stream only with its first packet. With `may_come_late`, stream()
+  // must wait for that.
+  Demuxer(const Film& film, const Media& media, int stream, bool may_come_late = false);
 
   AVFormatContext& input() const { return *input_; }
   AVStream& stream() const { return *input_->streams[stream_]; }
@@ -59,6 +64,7 @@ class Demuxer {
   const Film& film_;
   const Media& media_;
   int stream_;
+  bool may_come_late_;
   InputPtr input_;
   bool at_start_ = true;
   int64_t position_ = 0;

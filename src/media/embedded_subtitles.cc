@@ -5,13 +5,15 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 
+#include "base/time.h"
+#include "media/stream_facts.h"
 #include "schema/memory.pb.h"
 #include "schema/notices.h"
 #include "schema/stages.h"
 #include "subtitles/ass.h"
 #include "subtitles/webvtt.h"
-#include "text/language.h"
 
 namespace cineloom {
 namespace {
@@ -34,30 +36,33 @@ std::optional<std::vector<TextCue>> DecodeText(AVCodecContext& decoder, const AV
   return cues;
 }
 
+bool HasProperty(const AVStream& stream, int property) {
+  const AVCodecDescriptor* codec = avcodec_descriptor_get(stream.codecpar->codec_id);
+  return codec != nullptr && (codec->props & property) != 0 &&
+         avcodec_find_decoder(codec->id) != nullptr;
+}
+
+// For a Track or a PictureSubtitleStream.
+template <typename Row>
+void DescribeSubtitles(const AVStream& stream, Row& row) {
+  row.set_language(StreamLanguage(stream));
+  row.set_forced(IsMarked(stream, AV_DISPOSITION_FORCED, "forced"));
+  row.set_commentary(IsMarked(stream, AV_DISPOSITION_COMMENT, "commentary"));
+  row.set_sdh(IsMarked(stream, AV_DISPOSITION_HEARING_IMPAIRED, "sdh"));
+}
+
 }  // namespace
 
-std::string StreamLanguage(const AVStream& stream) {
-  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "language", nullptr, 0);
-  return tag == nullptr ? "" : NormaliseLanguage(tag->value);
-}
-
 EmbeddedSubtitles::EmbeddedSubtitles(const AVFormatContext& input, int64_t ticks_per_second)
-    : ticks_per_second_(ticks_per_second) {
-  for (const AVStream* stream : std::span(input.streams, input.nb_streams)) {
-    if (stream->codecpar->codec_type != AVMEDIA_TYPE_SUBTITLE) continue;
-    const AVCodecDescriptor* codec = avcodec_descriptor_get(stream->codecpar->codec_id);
-    if (codec == nullptr || (codec->props & AV_CODEC_PROP_TEXT_SUB) == 0) {
-      ++picture_streams_;
-    } else if (CodecPtr decoder = OpenDecoder(*stream, ticks_per_second)) {
-      streams_[stream->index] = {stream, std::move(decoder), {}};
-    }
-  }
-}
+    : input_(input), ticks_per_second_(ticks_per_second) {}
 
 void EmbeddedSubtitles::Add(const AVPacket& packet) {
-  const auto found = streams_.find(packet.stream_index);
-  if (found == streams_.end() || packet.pts == AV_NOPTS_VALUE) return;
-  Stream& stream = found->second;
+  const AVStream& source = *input_.streams[packet.stream_index];
+  if (source.codecpar->codec_type != AVMEDIA_TYPE_SUBTITLE) return;
+  Stream& stream = streams_[source.index];
+  if (stream.packets++ == 0 && HasProperty(source, AV_CODEC_PROP_TEXT_SUB))
+    stream.decoder = OpenDecoder(source, ticks_per_second_);
+  if (!stream.decoder || stream.refused || packet.pts == AV_NOPTS_VALUE) return;
   const auto cues = DecodeText(*stream.decoder, packet);
   if (!cues) {
     ++stream.unreadable;
@@ -68,46 +73,66 @@ void EmbeddedSubtitles::Add(const AVPacket& packet) {
       packet.duration > 0 ? packet.duration : kUnstatedSeconds * ticks_per_second_;
   for (const TextCue& cue : *cues) {
     stream.events.push_back({packet.pts, av_sat_add64(packet.pts, length), cue});
+    stream.refused |= ++cues_ > kMaxCues || cue.text.size() + cue.voice.size() > kMaxCueBytes;
+  }
+  if (stream.refused) cues_ -= std::exchange(stream.events, {}).size();
+}
+
+void EmbeddedSubtitles::AddText(const AVStream& source, const Stream& stream,
+                                Memory& memory) const {
+  const bool describes = (source.disposition & AV_DISPOSITION_DESCRIPTIONS) != 0;
+  Track& track = *memory.add_tracks();
+  track.set_role(describes ? Track::DESCRIPTION : Track::ALTERNATE);
+  track.set_source(fmt::format("stream {}", source.index));
+  track.set_embedded(true);
+  DescribeSubtitles(source, track);
+
+  const Time offset{describes ? 0 : memory.film().asked().subtitle_offset_ms(), kMilliseconds};
+  const int64_t zero =
+      av_sat_sub64(memory.media().origin_ticks(), offset.In({1, ticks_per_second_}));
+  const auto in_film = [&](int64_t ticks) {
+    return std::clamp<int64_t>(av_sat_sub64(ticks, zero), 0, memory.film().duration_ticks());
+  };
+  std::vector<Event> events = stream.events;
+  std::ranges::stable_sort(events, {}, &Event::start_ticks);
+  for (const Event& event : events) {
+    if (in_film(event.end_ticks) <= in_film(event.start_ticks)) continue;
+    Cue& cue = *memory.add_cues();
+    cue.set_track(memory.tracks_size() - 1);
+    cue.set_start_ticks(in_film(event.start_ticks));
+    cue.set_end_ticks(in_film(event.end_ticks));
+    cue.set_text(event.cue.text);
+    cue.set_voice(event.cue.voice);
   }
 }
 
 void EmbeddedSubtitles::Finish(Memory& memory) const {
-  const auto in_film = [&](int64_t ticks) {
-    return std::clamp<int64_t>(av_sat_sub64(ticks, memory.media().origin_ticks()), 0,
-                               memory.film().duration_ticks());
-  };
+  const auto warn = [&](const std::string& text) { AddWarning(memory, kProbeStage, text); };
+  const char* unknown_codec = nullptr;
   for (const auto& [index, stream] : streams_) {
-    if (stream.unreadable > 0) {
-      AddWarning(memory, kProbeStage,
-                 fmt::format("{} subtitles in stream {} cannot be read", stream.unreadable, index));
-    }
-    if (stream.events.empty()) continue;
-    const int disposition = stream.stream->disposition;
-    Track& track = *memory.add_tracks();
-    track.set_role((disposition & AV_DISPOSITION_DESCRIPTIONS) != 0 ? Track::DESCRIPTION
-                                                                    : Track::ALTERNATE);
-    track.set_language(StreamLanguage(*stream.stream));
-    track.set_source(fmt::format("stream {}", index));
-    track.set_embedded(true);
-    track.set_forced((disposition & AV_DISPOSITION_FORCED) != 0);
-
-    std::vector<Event> events = stream.events;
-    std::ranges::stable_sort(events, {}, &Event::start_ticks);
-    for (const Event& event : events) {
-      if (in_film(event.end_ticks) <= in_film(event.start_ticks)) continue;
-      Cue& cue = *memory.add_cues();
-      cue.set_track(memory.tracks_size() - 1);
-      cue.set_start_ticks(in_film(event.start_ticks));
-      cue.set_end_ticks(in_film(event.end_ticks));
-      cue.set_text(event.cue.text);
-      cue.set_voice(event.cue.voice);
+    const AVStream& source = *input_.streams[index];
+    if (stream.unreadable > 0)
+      warn(fmt::format("{} subtitles in stream {} cannot be read", stream.unreadable, index));
+    if (stream.refused) {
+      warn(
+          fmt::format("the subtitles in stream {} are left out: the limit is {} cues to a film, "
+                      "and {} bytes to a cue",
+                      index, kMaxCues, kMaxCueBytes));
+    } else if (!stream.events.empty()) {
+      AddText(source, stream, memory);
+    } else if (HasProperty(source, AV_CODEC_PROP_BITMAP_SUB)) {
+      PictureSubtitleStream& row = *memory.mutable_media()->add_picture_subtitles();
+      row.set_stream(index);
+      row.set_packets(stream.packets);
+      DescribeSubtitles(source, row);
+    } else if (!stream.decoder) {
+      unknown_codec = avcodec_get_name(source.codecpar->codec_id);
     }
   }
-  if (picture_streams_ > 0 && memory.tracks().empty()) {
-    AddWarning(
-        memory, kProbeStage,
-        "its subtitles are pictures, which this version cannot read; put a text subtitle file "
-        "beside the film");
+  if (unknown_codec != nullptr && memory.tracks().empty() &&
+      memory.media().picture_subtitles().empty()) {
+    warn(fmt::format("its subtitles ({}) cannot be decoded; put a subtitle file beside the film",
+                     unknown_codec));
   }
 }
 

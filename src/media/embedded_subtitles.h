@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <string>
 #include <vector>
 
 #include "media/libav.h"
@@ -11,10 +10,7 @@ namespace cineloom {
 
 class Memory;
 
-// A stream's language as ISO 639-1; empty when unknown.
-std::string StreamLanguage(const AVStream& stream);
-
-// Collects the text subtitle streams of a container as its packets go by.
+// Collects the text subtitles of a container as its packets go by, and lists its picture subtitles.
 class EmbeddedSubtitles {
  public:
   EmbeddedSubtitles(const AVFormatContext& input, int64_t ticks_per_second);
@@ -22,7 +18,7 @@ class EmbeddedSubtitles {
   // Takes a packet of any stream, with times in ticks on the container's clock.
   void Add(const AVPacket& packet);
 
-  // Adds the tracks, their cues and any warnings to a memory whose origin and length are set.
+  // Adds the tracks, their cues and any warnings to a memory whose film and origin are set.
   void Finish(Memory& memory) const;
 
  private:
@@ -32,15 +28,21 @@ class EmbeddedSubtitles {
     TextCue cue;
   };
   struct Stream {
-    const AVStream* stream;
+    // Null unless it holds text that can be decoded.
     CodecPtr decoder;
     std::vector<Event> events;
+    int64_t packets = 0;
     int unreadable = 0;
+    // It went past a limit, and is left out.
+    bool refused = false;
   };
 
+  void AddText(const AVStream& source, const Stream& stream, Memory& memory) const;
+
+  const AVFormatContext& input_;
   int64_t ticks_per_second_;
   std::map<int, Stream> streams_;
-  int picture_streams_ = 0;
+  size_t cues_ = 0;
 };
 
 }  // namespace cineloom

@@ -20,7 +20,8 @@ bool LooksLikeFilm(const std::filesystem::path& path) {
       ".rmvb .ts .vob .webm .wmv .y4m";
   // Still pictures and unfinished downloads can sit in a film's container; the rest save opening.
   constexpr std::string_view kOthers =
-      ".avif .heic .heif .part .crdownload .ass .csv .h5 .jpg .json .nfo .png .srt .txt .vtt";
+      ".avif .heic .heif .part .crdownload .ass .csv .h5 .idx .jpg .json .nfo .png .srt .sub "
+      ".sup .txt .vtt";
   const std::string extension = AsciiLower(path.extension().native());
   if (Lists(kFilms, extension)) return true;
   if (Lists(kOthers, extension)) return false;

@@ -16,7 +16,6 @@ namespace cineloom {
 namespace {
 
 constexpr int64_t kMostBytes = int64_t{128} << 20;
-constexpr int64_t kMostPixels = int64_t{1} << 27;
 
 // libav's demuxers would trust the file's name, and read "%d" in it as a pattern.
 AVCodecID CodecOf(std::string_view bytes) {
@@ -41,7 +40,7 @@ FramePtr Decode(std::string_view bytes, const std::string& failure) {
   SilenceLibav();
   const CodecPtr decoder(Allocated(avcodec_alloc_context3(codec)));
   decoder->thread_count = 1;
-  decoder->max_pixels = kMostPixels;
+  decoder->max_pixels = kMaxPicturePixels;
   CheckAv(avcodec_open2(decoder.get(), codec, nullptr), failure);
   const PacketPtr packet = NewPacket();
   CheckAv(av_new_packet(packet.get(), static_cast<int>(bytes.size())), failure);

@@ -32,6 +32,7 @@ CodecPtr OpenDecoder(const AVStream& stream, int64_t ticks_per_second) {
   if (avcodec_parameters_to_context(decoder.get(), stream.codecpar) < 0) return nullptr;
   // Units are the parallelism; a decoder's own threads would also conceal damage unrepeatably.
   decoder->thread_count = 1;
+  decoder->max_pixels = kMaxPicturePixels;
   decoder->pkt_timebase = {1, static_cast<int>(ticks_per_second)};
   if (avcodec_open2(decoder.get(), codec, nullptr) < 0) return nullptr;
   return decoder;

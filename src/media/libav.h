@@ -53,6 +53,9 @@ inline std::string FileUrl(const std::filesystem::path& path) { return "file:" +
 // film, so we report what matters ourselves.
 void SilenceLibav();
 
+// Above 12K cinema. Decoders refuse more, so that no header can exhaust memory.
+inline constexpr int64_t kMaxPicturePixels = int64_t{1} << 27;
+
 // A one-thread decoder whose packets and frames count `ticks_per_second`; null if there is none.
 CodecPtr OpenDecoder(const AVStream& stream, int64_t ticks_per_second);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <numeric>
 
 #include "base/files.h"
@@ -19,6 +20,9 @@
 namespace cineloom {
 namespace {
 
+constexpr int kMaxFilmHours = 100;
+constexpr int64_t kMaxFilmPictures = 25'000'000;
+
 int64_t TicksPerSecond(const AVStream& video) {
   const int64_t both = std::lcm(int64_t{video.time_base.den}, kMilliseconds.den);
   // libav's time bases are ints. A clock too fine to multiply is finer than a microsecond already.
@@ -28,6 +32,7 @@ int64_t TicksPerSecond(const AVStream& video) {
 // One pass over the packets of every stream.
 class Scan {
  public:
+  // `memory` says what was asked for.
   Scan(const std::filesystem::path& path, Memory& memory)
       : path_(path),
         memory_(memory),
@@ -41,6 +46,7 @@ class Scan {
       Refuse(fmt::format("its picture ({}) cannot be decoded",
                          avcodec_get_name(video_.codecpar->codec_id)));
     }
+    RefuseIfTooLong(PromisedSeconds());
   }
 
   void Read(const Checkpoint& checkpoint) {
@@ -50,6 +56,8 @@ class Scan {
       position_ = std::max(position_, packet->pos);
       checkpoint(static_cast<double>(position_) / size);
       if (packet->stream_index == video_.index) {
+        if (++pictures_ > kMaxFilmPictures)
+          Refuse(fmt::format("it has over {} pictures, the limit; split it", kMaxFilmPictures));
         Retime(*input_, ticks_per_second_, 0, *packet);
         index_.Add(*packet, packet->pos >= 0 ? packet->pos : position_);
         DecodeFirstPicture(packet.get());
@@ -84,13 +92,8 @@ class Scan {
     film.set_duration_ticks(index_.duration_ticks() > 0
                                 ? index_.duration_ticks()
                                 : Time{1, rate.Inverse()}.In({1, ticks_per_second_}));
-    constexpr int64_t kMaxHours = 1000;
-    if (film.duration_ticks() / ticks_per_second_ > kMaxHours * 3600) {
-      Refuse(fmt::format("its clock runs for over {} hours, so it is damaged", kMaxHours));
-    }
-    if (!DescribeSound(*input_, media)) {
-      AddWarning(memory_, kProbeStage, "its sound cannot be decoded, so its clips are silent");
-    }
+    RefuseIfTooLong(Time{film.duration_ticks(), {1, ticks_per_second_}}.Seconds());
+    DescribeSound(*input_, film.asked().audio_language(), memory_);
     if (IsAvi()) {
       // AVI has no presentation times. Those that libav makes up are late by the pictures that the
       // decoder holds back, so the sound must be as late.
@@ -107,6 +110,14 @@ class Scan {
     throw Error(ErrorKind::kBadInput, fmt::format("cannot use {}: {}", Printable(path_), cause));
   }
 
+  void RefuseIfTooLong(double seconds) const {
+    if (seconds <= kMaxFilmHours * 3600) return;
+    Refuse(
+        fmt::format("it lasts {:.0f} hours, and the limit is {}; split it, unless its clock is "
+                    "damaged",
+                    std::ceil(seconds / 3600), kMaxFilmHours));
+  }
+
   bool IsAvi() const { return std::string_view(input_->iformat->name) == "avi"; }
 
   AVStream& RequirePictureStream() const {
@@ -119,6 +130,10 @@ class Scan {
   void DecodeFirstPicture(const AVPacket* packet) {
     if (first_) return;
     avcodec_send_packet(decoder_.get(), packet);
+    // Broadcast streams have no header to tell this.
+    if (const AVCodecParserContext* parser = av_stream_get_parser(&video_))
+      RequireUsableSize(path_, parser->width, parser->height);
+    RequireUsableSize(path_, decoder_->width, decoder_->height);
     FramePtr frame = NewFrame();
     if (avcodec_receive_frame(decoder_.get(), frame.get()) >= 0) first_ = std::move(frame);
   }
@@ -155,6 +170,7 @@ class Scan {
   PacketIndex index_;
   EmbeddedSubtitles subtitles_;
   FramePtr first_;
+  int64_t pictures_ = 0;
   int64_t position_ = 0;
   int64_t end_ = 0;
   int64_t damaged_ = 0;
@@ -167,7 +183,13 @@ bool FallsShort(double found_seconds, double promised_seconds) {
 }
 
 Memory ProbeFilm(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+  return ProbeFilm(path, Asked(), checkpoint);
+}
+
+Memory ProbeFilm(const std::filesystem::path& path, const Asked& asked,
+                 const Checkpoint& checkpoint) {
   Memory memory;
+  *memory.mutable_film()->mutable_asked() = asked;
   Scan scan(path, memory);
   scan.Read(checkpoint);
   scan.Describe();

@@ -4,15 +4,22 @@ extern "C" {
 #include <libavutil/display.h>
 }
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <set>
 #include <span>
 #include <tuple>
 
-#include "media/embedded_subtitles.h"
 #include "schema/memory.pb.h"
+#include "schema/notices.h"
+#include "schema/stages.h"
+#include "text/language.h"
+#include "text/strings.h"
 
 namespace cineloom {
 
@@ -90,30 +97,66 @@ Rational UsualRate(AVFormatContext& input, AVStream& video, Time usual_step, boo
   return {std::max(measured.num, 1), std::max(measured.den, 1)};
 }
 
-bool DescribeSound(const AVFormatContext& input, Media& media) {
+std::string StreamLanguage(const AVStream& stream) {
+  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "language", nullptr, 0);
+  return tag == nullptr ? "" : NormaliseLanguage(tag->value);
+}
+
+bool IsMarked(const AVStream& stream, int dispositions, std::string_view word) {
+  if ((stream.disposition & dispositions) != 0) return true;
+  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "title", nullptr, 0);
+  const std::string title = tag == nullptr ? "" : AsciiLower(tag->value);
+  const size_t at = title.find(word);
+  // Not as in "non-forced", "unforced" or "no SDH".
+  const std::string_view before = std::string_view(title).substr(0, at);
+  return at != std::string::npos &&
+         std::ranges::none_of(std::array{"non-", "non ", "non", "un", "no ", "not ", "without "},
+                              [&](const char* denial) { return before.ends_with(denial); });
+}
+
+void DescribeSound(const AVFormatContext& input, const std::string& language, Memory& memory) {
   constexpr int kAside = AV_DISPOSITION_COMMENT | AV_DISPOSITION_VISUAL_IMPAIRED |
                          AV_DISPOSITION_DESCRIPTIONS | AV_DISPOSITION_KARAOKE;
-  const auto rank = [](const AVStream& stream) {
-    return std::tuple{(stream.disposition & kAside) == 0,
+  const auto is_main = [](const AVStream& stream) {
+    return !IsMarked(stream, kAside, "commentary");
+  };
+  const auto rank = [&](const AVStream& stream) {
+    return std::tuple{is_main(stream), !language.empty() && StreamLanguage(stream) == language,
                       (stream.disposition & AV_DISPOSITION_DEFAULT) != 0};
   };
   const AVStream* best = nullptr;
   bool any = false;
+  std::set<std::string> languages;
   for (const AVStream* stream : std::span(input.streams, input.nb_streams)) {
     const AVCodecParameters& codec = *stream->codecpar;
     if (codec.codec_type != AVMEDIA_TYPE_AUDIO) continue;
     any = true;
-    const bool usable = avcodec_find_decoder(codec.codec_id) != nullptr && codec.sample_rate > 0 &&
-                        codec.ch_layout.nb_channels > 0;
-    if (usable && (best == nullptr || rank(*stream) > rank(*best))) best = stream;
+    if (avcodec_find_decoder(codec.codec_id) == nullptr || codec.sample_rate <= 0 ||
+        codec.ch_layout.nb_channels <= 0) {
+      continue;
+    }
+    if (best == nullptr || rank(*stream) > rank(*best)) best = stream;
+    if (is_main(*stream)) languages.insert(StreamLanguage(*stream));
   }
+  Media& media = *memory.mutable_media();
   media.set_audio_stream(best == nullptr ? -1 : best->index);
-  if (best == nullptr) return !any;
+  if (best == nullptr) {
+    if (any)
+      AddWarning(memory, kProbeStage, "its sound cannot be decoded, so its clips are silent");
+    return;
+  }
   media.set_audio_codec(avcodec_get_name(best->codecpar->codec_id));
   media.set_sample_rate(best->codecpar->sample_rate);
   media.set_channels(best->codecpar->ch_layout.nb_channels);
   media.set_audio_language(StreamLanguage(*best));
-  return true;
+  if (language.empty() || media.audio_language() == language) return;
+  languages.erase("");
+  AddWarning(
+      memory, kProbeStage,
+      fmt::format("it has no main sound track in the language {}, so its usual one is used; {}",
+                  language,
+                  languages.empty() ? "none names its language"
+                                    : fmt::format("it has {}", fmt::join(languages, ", "))));
 }
 
 }  // namespace cineloom

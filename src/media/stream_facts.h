@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "base/time.h"
 #include "media/libav.h"
 
@@ -7,6 +10,7 @@ namespace cineloom {
 
 class Film;
 class Media;
+class Memory;
 
 // Whether a picture uses the PQ or HLG curve.
 bool IsHdr(const AVFrame& frame);
@@ -24,8 +28,15 @@ void DescribePicture(AVFormatContext& input, AVStream& video, AVFrame& first, Fi
 // The rate that the container states if the pictures bear it out, else the one that they show.
 Rational UsualRate(AVFormatContext& input, AVStream& video, Time usual_step, bool interlaced);
 
-// Records the main sound track: not a commentary or an audio description, and the default if one is
-// marked. False if the film has sound but none that can be decoded.
-bool DescribeSound(const AVFormatContext& input, Media& media);
+// A stream's language as ISO 639-1; empty when unknown.
+std::string StreamLanguage(const AVStream& stream);
+
+// Whether the stream has one of these flags, or that lower-case word in its title. Many rips set
+// only the title.
+bool IsMarked(const AVStream& stream, int dispositions, std::string_view word);
+
+// Records the main sound track: not a commentary or an audio description, in `language` if there is
+// such a one, and the default if one is marked. Warns if it is not what the user expects.
+void DescribeSound(const AVFormatContext& input, const std::string& language, Memory& memory);
 
 }  // namespace cineloom

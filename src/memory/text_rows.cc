@@ -29,14 +29,6 @@ std::u32string CodePoints(std::string_view text) {
   return codes;
 }
 
-// Mends what the recogniser cannot see: how many dots are in a row of them, and whether a bare
-// stroke is "l" or "I".
-std::string Mend(const std::string& text) {
-  static const std::regex dots(R"((\.|…)+\.|\.(…)+)");
-  static const std::regex stroke(R"((^|[ ".-])l(?= |'(m|ll|ve|d)( |[,.!?]|$)))");
-  return std::regex_replace(std::regex_replace(text, dots, "..."), stroke, "$1I");
-}
-
 std::u32string KeyOf(std::string_view text) {
   std::u32string key = CodePoints(NameKey(text));
   std::erase_if(key, [](char32_t code) { return !IsLetterOrDigit(code); });
@@ -124,7 +116,7 @@ std::vector<Sighting> SightingsOf(const Memory& memory) {
   std::vector<Sighting> sightings;
   for (const TextSighting& seen : memory.observed().text()) {
     const Box box{seen.x() * aspect, seen.y(), seen.width() * aspect, seen.height()};
-    const std::string text = Mend(seen.text());
+    const std::string text = MendReading(seen.text());
     std::u32string key = KeyOf(text);
     // Any shape can pass for one letter or digit.
     if (seen.score() < kLeastScore || text.size() == 1) continue;
@@ -236,6 +228,12 @@ void CutOff(const TextRow& fixture, TextRow& row) {
 }
 
 }  // namespace
+
+std::string MendReading(const std::string& text) {
+  static const std::regex dots(R"((\.|…)+\.|\.(…)+)");
+  static const std::regex stroke(R"((^|[ ".-])l(?= |'(m|ll|ve|d)( |[,.!?]|$)))");
+  return std::regex_replace(std::regex_replace(text, dots, "..."), stroke, "$1I");
+}
 
 float AspectOf(const Memory& memory) {
   return static_cast<float>(std::max(memory.film().display_width(), 1)) /

@@ -24,6 +24,10 @@ struct TextRow {
 // The picture's width over its height.
 float AspectOf(const Memory& memory);
 
+// Mends what the recogniser cannot see: how many dots are in a row of them, and whether a bare
+// stroke is "l" or "I".
+std::string MendReading(const std::string& text);
+
 // Joins the sightings of Observed.text across seams, lapses and misreadings. Leaves out what is
 // there too long or too often to be speech, and clocks. The rows ascend by start.
 std::vector<TextRow> PassingRows(const Memory& memory);

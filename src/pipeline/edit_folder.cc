@@ -9,6 +9,7 @@
 #include "archive/archive.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "inputs/json_input.h"
 #include "text/text_file.h"
 #include "timeline/timeline_json.h"
 
@@ -33,8 +34,9 @@ void WriteJson(const fs::path& path, const Json& json) {
 template <typename Use>
 auto WithJson(const fs::path& path, const Use& use) {
   const TextFile file(path, ErrorKind::kBadInput);
+  const std::string plain = PlainJsonOf(file);
   try {
-    return use(Json::parse(file.text()));
+    return use(Json::parse(plain));
   } catch (const Json::exception& error) {
     const std::string_view text = error.what();
     file.Fail(0, text.substr(text.find(' ') + 1));  // Without the library's own code for it.

@@ -27,7 +27,7 @@ fs::path StampPath(const fs::path& archive) {
   return StampsFolder(archive.parent_path()) / archive.stem();
 }
 
-// All that MissingSenses, HasSubtitles and IsLinked look at.
+// All that MissingSenses, HasWrittenDialogue and IsLinked look at.
 Memory HeadOf(const Memory& memory) {
   Memory head;
   *head.mutable_film() = memory.film();
@@ -39,6 +39,13 @@ Memory HeadOf(const Memory& memory) {
   }
   for (const Portrait& portrait : memory.observed().portraits())
     head.mutable_observed()->add_portraits()->set_hash(portrait.hash());
+  head.mutable_media()->set_audio_language(memory.media().audio_language());
+  *head.mutable_media()->mutable_picture_subtitles() = memory.media().picture_subtitles();
+  const SubtitleReading& reading = memory.observed().picture_subtitles();
+  SubtitleReading& noted = *head.mutable_observed()->mutable_picture_subtitles();
+  noted.set_key(reading.key());
+  noted.set_weights(reading.weights());
+  if (!reading.cues().empty()) noted.add_cues();
   return head;
 }
 

@@ -23,6 +23,7 @@
 #include "perceive/text_sense.h"
 #include "perceive/watch.h"
 #include "pipeline/archived.h"
+#include "pipeline/asked_tracks.h"
 #include "pipeline/film_stamps.h"
 #include "pipeline/link_film.h"
 #include "pipeline/output_folder.h"
@@ -68,8 +69,9 @@ Memory ReadOldArchive(const FilmUnit& unit, Probed& probed) {
 }
 
 bool IsUpToDate(const FilmUnit& unit, const Sidecars& sidecars, const Memory& head) {
-  const auto has_subtitles = [&] { return HasSubtitles(sidecars, head); };
+  const auto has_subtitles = [&] { return HasWrittenDialogue(unit, sidecars, head); };
   return HasLayer(head, ProbeLayer(unit.fingerprint())) &&
+         AskedSettings(AskedOf(unit, head)) == AskedSettings(head.film().asked()) &&
          MissingSenses(unit.fingerprint(), unit.toolkit(), head, has_subtitles).empty() &&
          IsLinked(unit, sidecars, head);
 }
@@ -99,10 +101,10 @@ Outcome WhileFilmStays(const FilmUnit& unit, std::initializer_list<fs::path> res
   return outcome;
 }
 
-Memory Probe(const FilmUnit& unit, const Checkpoint& checkpoint) {
+Memory Probe(const FilmUnit& unit, const Asked& asked, const Checkpoint& checkpoint) {
   Memory memory;
   WhileFilmStays(unit, {}, [&] {
-    memory = ProbeFilm(unit.film().path(), checkpoint);
+    memory = ProbeFilm(unit.film().path(), asked, checkpoint);
     return Outcome();
   });
   memory.mutable_film()->set_fingerprint(unit.fingerprint());
@@ -219,18 +221,25 @@ Outcome RunProbe(FilmUnit unit, const Checkpoint& checkpoint) {
   }
   Probed& probed = *outcome.mutable_probed();
   probed.set_fingerprint(unit.fingerprint());
-  const Memory old = ReadOldArchive(unit, probed);
+  Memory old = ReadOldArchive(unit, probed);
+  const Asked asked = AskedOf(unit, old);
 
   std::optional<Memory> memory;
+  if (old.has_film()) {
+    if (NeedsNewProbe(asked, old)) AdoptProbe(memory.emplace(Probe(unit, asked, checkpoint)), old);
+    *old.mutable_film()->mutable_asked() = asked;
+  }
   const auto has_subtitles = [&] {
-    if (HasSubtitles(sidecars, old)) return true;
-    return !old.has_film() && HasSubtitles({}, memory.emplace(Probe(unit, checkpoint)));
+    if (old.has_film()) return HasWrittenDialogue(unit, sidecars, old);
+    return !TextSubtitleLanguages(sidecars, old).empty() ||
+           HasWrittenDialogue(unit, sidecars, memory.emplace(Probe(unit, asked, checkpoint)));
   };
   for (std::string& sense : MissingSenses(unit.fingerprint(), unit.toolkit(), old, has_subtitles))
     unit.add_senses(std::move(sense));
   const UnitFiles files(unit);
   if (unit.senses().empty()) {
     files.Remove();
+    if (memory) files.StartWith(*memory);
     if (!IsLinked(unit, sidecars, old)) return outcome;
     WriteStamp(archive, old, film);
     return ArchivedOutcome(old, /*kept=*/true);
@@ -239,7 +248,7 @@ Outcome RunProbe(FilmUnit unit, const Checkpoint& checkpoint) {
   if (files.HasProbe()) {
     memory = files.ReadProbe();
   } else {
-    if (!memory) memory = Probe(unit, checkpoint);
+    if (!memory) memory = Probe(unit, asked, checkpoint);
     files.StartWith(*memory);
   }
   if (!files.Runs(kSpeechSense) && (HearsSpeech(files) || files.Runs(kLipsSense))) {

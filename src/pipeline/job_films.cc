@@ -154,6 +154,9 @@ std::vector<FoundFilm> ListFilms(const JobSpec& spec) {
     } else if (FileExists(path) || !(archives_will_do || seeks_moved) ||
                !archived.TakeInPlaceOf(film.entry)) {
       film.archive_only = !spec.ReadsFilms() && FileExists(path);
+      TrackChoices tracks = spec.tracks;
+      tracks.MergeFrom(film.entry.tracks());
+      *film.entry.mutable_tracks() = std::move(tracks);
       paths.insert(path.native());
       films.push_back(std::move(film));
     }

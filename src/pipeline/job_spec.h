@@ -25,6 +25,8 @@ struct JobSpec {
   std::vector<std::filesystem::path> films;
   // More folders to search for their subtitles.
   std::vector<std::filesystem::path> subtitles;
+  // For the films whose entry in a film list does not say.
+  TrackChoices tracks;
   // Where to look for films that are no longer where their archives say.
   std::vector<std::filesystem::path> film_folders;
   std::filesystem::path archives;

@@ -17,10 +17,12 @@
 #include "memory/link_people.h"
 #include "memory/link_shots.h"
 #include "memory/link_text.h"
+#include "memory/picture_subtitles.h"
 #include "memory/series_cast.h"
 #include "perceive/listen.h"
 #include "perceive/ranges.h"
 #include "pipeline/archive_size.h"
+#include "pipeline/asked_tracks.h"
 #include "pipeline/provenance.h"
 #include "pipeline/senses.h"
 #include "pipeline/unit_files.h"
@@ -38,7 +40,10 @@ namespace fs = std::filesystem;
 class LinkInputs {
  public:
   LinkInputs(const FilmUnit& unit, const Sidecars& sidecars, const Memory& memory)
-      : unit_(unit), sidecars_(sidecars), corrections_(CorrectionsPath(UnitFiles(unit).Archive())) {
+      : unit_(unit),
+        sidecars_(sidecars),
+        corrections_(CorrectionsPath(UnitFiles(unit).Archive())),
+        picture_track_(ChoosePictureTrack(sidecars, memory)) {
     if (HasUsedRole("face_recognition", memory)) pictures_ = FindCastPictures(sidecars.cast);
     const Layer* faces = StoredLayer(kFacesSense, memory);
     if (faces != nullptr && unit.toolkit().has_face_recognition() &&
@@ -53,11 +58,11 @@ class LinkInputs {
   }
 
   bool AreIn(const Memory& memory) const {
-    return HasLayer(memory, MakeLayer(memory)) &&
+    return HasLayer(memory, MakeLayer(memory)) && !CanReadPictureTrack(memory) &&
            (face_models_ == nullptr || HasPortraits(pictures_, memory));
   }
 
-  void Link(Memory& memory) const {
+  void Link(Memory& memory, const Checkpoint& checkpoint) const {
     const FilmEntry& entry = unit_.film();
     Film& film = *memory.mutable_film();
     film.set_id(entry.id());
@@ -67,11 +72,12 @@ class LinkInputs {
     film.set_series(entry.series());
     film.set_season(entry.season());
     film.set_episode(entry.episode());
+    const PictureTrack* picture_track = UpdateReading(memory, checkpoint);
     SortLayers(memory);
     const Layer layer = MakeLayer(memory);
     *memory.add_provenance() = layer;
     for (const Lack* lack : lacks_) AddWarning(memory, kLinkStage, lack->text());
-    LinkText(sidecars_, memory);
+    LinkText(sidecars_, memory, picture_track);
     // Bodies are matched within an event, so events are found first without people, then with them.
     if (!memory.observed().objects().empty()) GroupEvents(memory);
     LinkPeople(EmbedCast(pictures_, face_models_, memory), memory);
@@ -82,6 +88,32 @@ class LinkInputs {
   }
 
  private:
+  bool CanReadPictureTrack(const Memory& memory) const {
+    const Model* recognizer = SubtitleRecognizerOf(unit_);
+    return picture_track_ && recognizer != nullptr &&
+           !HasReading(*picture_track_, recognizer, memory);
+  }
+
+  // Gives the track of picture subtitles whose text the memory then holds, or null.
+  const PictureTrack* UpdateReading(Memory& memory, const Checkpoint& checkpoint) const {
+    if (!picture_track_ || !HasReading(*picture_track_, SubtitleRecognizerOf(unit_), memory))
+      memory.mutable_observed()->clear_picture_subtitles();
+    if (!picture_track_) return nullptr;
+    try {
+      if (CanReadPictureTrack(memory))
+        ReadPictureTrack(*picture_track_, *SubtitleRecognizerOf(unit_), memory, checkpoint);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kBadInput) throw;
+      AddNotice(memory, Notice::ERROR, kLinkStage, error.what());
+      return nullptr;
+    }
+    if (HasReading(*picture_track_, nullptr, memory)) return &*picture_track_;
+    AddWarning(memory, kLinkStage,
+               fmt::format("the subtitles of {} are pictures; analyse it with --ocr to read them",
+                           picture_track_->source));
+    return nullptr;
+  }
+
   Layer MakeLayer(const Memory& memory) const {
     std::vector<std::string> inputs;
     for (const Layer& layer : memory.provenance()) {
@@ -90,9 +122,14 @@ class LinkInputs {
     for (const CastPicture& picture : pictures_) inputs.push_back(picture.hash);
     for (const Lack* lack : lacks_) inputs.push_back(lack->role());
     if (FileExists(corrections_)) inputs.push_back(ContentKey(corrections_));
-    const std::string settings =
+    std::string settings =
         inputs.empty() ? ""
                        : fmt::format(" people={} burnt_in={}", kLinkPeopleVersion, kBurntInVersion);
+    settings += AskedSettings(memory.film().asked());
+    if (picture_track_) {
+      inputs.insert(inputs.end(), {picture_track_->key, picture_track_->source,
+                                   memory.observed().picture_subtitles().weights()});
+    }
     return LinkLayer(unit_.fingerprint(), unit_.film(), sidecars_, inputs, settings);
   }
 
@@ -116,6 +153,7 @@ class LinkInputs {
   const FilmUnit& unit_;
   const Sidecars& sidecars_;
   fs::path corrections_;
+  std::optional<PictureTrack> picture_track_;
   std::vector<CastPicture> pictures_;
   // Null unless it has the model that embedded the memory's faces.
   const Toolkit* face_models_ = nullptr;
@@ -129,8 +167,8 @@ void ForgetLinkLayer(Memory& memory) {
   };
   // Embedded tracks come first, so they keep their numbers.
   erase_if(memory.mutable_cues(),
-           [&](const Cue& cue) { return !memory.tracks(cue.track()).embedded(); });
-  erase_if(memory.mutable_tracks(), [](const Track& track) { return !track.embedded(); });
+           [&](const Cue& cue) { return !IsFromProbe(memory.tracks(cue.track())); });
+  erase_if(memory.mutable_tracks(), [](const Track& track) { return !IsFromProbe(track); });
   for (Track& track : *memory.mutable_tracks()) {
     if (track.role() == Track::DIALOGUE) track.set_role(Track::ALTERNATE);
   }
@@ -152,13 +190,14 @@ Memory StartFromProbe(const UnitFiles& files) {
   Memory memory = files.ReadProbe();
   if (!FileExists(files.Archive())) return memory;
   const ArchiveReader archive(files.Archive());
-  const Memory old = archive.ReadOnly({Memory::kProvenanceFieldNumber});
+  const Memory old = archive.ReadOnly({Memory::kProvenanceFieldNumber, Memory::kMediaFieldNumber});
   if (!HasLayer(old, ProbeLayer(memory.film().fingerprint()))) return memory;
   *memory.mutable_observed() =
       std::move(*archive.ReadOnly({Memory::kObservedFieldNumber}).mutable_observed());
   for (const Layer& layer : old.provenance()) {
     if (!layer.sense().empty()) *memory.add_provenance() = layer;
   }
+  if (old.media().audio_stream() != memory.media().audio_stream()) ForgetSound(memory);
   return memory;
 }
 
@@ -198,8 +237,10 @@ Memory LinkFilm(const FilmUnit& unit, const Checkpoint& checkpoint) {
     const ArchiveReader& archive = old.emplace(files.Archive());
     memory = archive.ReadAll();
     ForgetLinkLayer(memory);
+    if (NeedsNewProbe(AskedOf(unit, memory), memory)) AdoptProbe(files.ReadProbe(), memory);
     pictures = [&archive](int key_frame) { return archive.ReadJpeg(key_frame); };
   }
+  *memory.mutable_film()->mutable_asked() = AskedOf(unit, memory);
   for (const std::string& sense : unit.senses()) {
     if (sense != kAmbienceSense) RestartSense(sense, unit.toolkit(), memory);
   }
@@ -220,7 +261,7 @@ Memory LinkFilm(const FilmUnit& unit, const Checkpoint& checkpoint) {
   FitEmbeddings(memory);
   const Sidecars sidecars =
       FindSidecars(unit.film().path(), {unit.subtitles().begin(), unit.subtitles().end()});
-  LinkInputs(unit, sidecars, memory).Link(memory);
+  LinkInputs(unit, sidecars, memory).Link(memory, checkpoint);
   KeepNarrative(files.Archive(), memory);
   WriteArchive(files.Archive(), memory, pictures);
   return memory;

@@ -12,6 +12,7 @@
 #include "base/files.h"
 #include "base/progress.h"
 #include "base/signals.h"
+#include "inputs/json_input.h"
 #include "memory/archive_corpus.h"
 #include "pipeline/edit_exports.h"
 #include "pipeline/edit_reasoner.h"
@@ -36,8 +37,7 @@ Json ReadPatchFile(const fs::path& path) {
   const TextFile file(path, ErrorKind::kUsage);
   file.RequireKnownEncoding();
   try {
-    Json patch =
-        Json::parse(file.text(), nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    Json patch = Json::parse(PlainJsonOf(file));
     return patch.contains("op") ? Json::array({patch}) : patch;
   } catch (const Json::exception& error) {
     const std::string_view text = error.what();

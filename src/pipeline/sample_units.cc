@@ -24,6 +24,7 @@
 #include "perceive/listen.h"
 #include "perceive/ranges.h"
 #include "pipeline/archive_size.h"
+#include "pipeline/asked_tracks.h"
 #include "pipeline/film_stamps.h"
 #include "pipeline/film_units.h"
 #include "pipeline/output_folder.h"
@@ -105,11 +106,11 @@ class FilmSample {
     unit_.set_archives(folder_.path());
     Count(CoreSecondsOf([&] {
       unit_.set_fingerprint(RecogniseFilm(unit_.film().path()).fingerprint);
-      memory_ = ProbeFilm(unit_.film().path(), checkpoint_);
+      memory_ = ProbeFilm(unit_.film().path(), AskedOf(unit_, memory_), checkpoint_);
     }));
     memory_.mutable_film()->set_fingerprint(unit_.fingerprint());
     auto& senses = *unit_.mutable_senses();
-    if (HasSubtitles({}, memory_))
+    if (HasWrittenDialogue(unit_, {}, memory_))
       senses.erase(std::ranges::remove(senses, kTranscriptSense).begin(), senses.end());
     pays_for_speech_ = Runs(kSpeechSense) || Runs(kAmbienceSense);
     if (!Runs(kSpeechSense) && (Hears() || Runs(kLipsSense))) unit_.add_senses(kSpeechSense);
@@ -300,9 +301,11 @@ Outcome RunSurvey(const FilmUnit& unit) {
   Memory old = SurveyArchive(archive, stamp);
   const std::string fingerprint = old.has_film() ? RecogniseFilm(film, stamp).fingerprint : "";
   if (!HasLayer(old, ProbeLayer(fingerprint))) old.Clear();
+  // It may turn out to be the same track, but only the film can tell.
+  if (AskedOf(unit, old).audio_language() != old.film().asked().audio_language()) ForgetSound(old);
   const auto has_subtitles = [&] {
-    return HasSubtitles(FindSidecars(film, {unit.subtitles().begin(), unit.subtitles().end()}),
-                        old);
+    return HasWrittenDialogue(
+        unit, FindSidecars(film, {unit.subtitles().begin(), unit.subtitles().end()}), old);
   };
   Outcome outcome;
   Surveyed& surveyed = *outcome.mutable_surveyed();

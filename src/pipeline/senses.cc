@@ -176,6 +176,13 @@ void RestartSense(std::string_view sense, const Toolkit& toolkit, Memory& memory
   if (sense == kScenerySense) likeness.set_scenery(toolkit.scenery().threshold());
 }
 
+void ForgetSound(Memory& memory) {
+  for (const Sense& sense : Senses()) {
+    if (sense.stage == kListenStage || std::ranges::count(sense.builds_on, kSpeechSense) > 0)
+      Forget(sense, memory);
+  }
+}
+
 void SortLayers(Memory& memory) {
   const auto place = [](const Layer* layer) {
     return std::tuple(std::ranges::find(kStages, layer->stage()), !layer->sense().empty(),

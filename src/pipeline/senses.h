@@ -47,6 +47,9 @@ std::vector<std::string> MissingSenses(const std::string& fingerprint, const Too
 // Empties the sense's tables, and records that the toolkit fills them anew.
 void RestartSense(std::string_view sense, const Toolkit& toolkit, Memory& memory);
 
+// Drops the senses that rest on the sound track.
+void ForgetSound(Memory& memory);
+
 // Puts the layers in one order, however many runs made them.
 void SortLayers(Memory& memory);
 

@@ -22,6 +22,9 @@ namespace fs = std::filesystem;
 std::string KeyOf(const FilmUnit& unit) {
   KeyBuilder key;
   key.Add(WatchLayer(unit.fingerprint()).key());
+  const TrackChoices& tracks = unit.film().tracks();
+  if (tracks.has_audio_language()) key.Add("audio").Add(tracks.audio_language());
+  if (tracks.has_subtitle_offset_ms()) key.Add("offset").Add(tracks.subtitle_offset_ms());
   for (const std::string& sense : unit.senses()) {
     key.Add(sense);
     if (sense != kShotsSense)

@@ -106,7 +106,9 @@ class CueBuilder {
     const std::string text = OneLine(DecodeEntities(raw));
     // The dash before a voice tag only marks the change of speaker.
     if (text.empty() || text == "-") return;
-    if (!cues_.empty() && cues_.back().voice == voice) {
+    // Past any real number of speakers, the rest joins the last, and meets the limit of its length.
+    constexpr size_t kMostVoices = 100;
+    if (!cues_.empty() && (cues_.back().voice == voice || cues_.size() == kMostVoices)) {
       cues_.back().text += ' ' + text;
     } else {
       cues_.push_back({timing_.start_ms, timing_.end_ms, text, voice});

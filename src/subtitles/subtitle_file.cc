@@ -13,13 +13,26 @@
 #include "subtitles/srt.h"
 #include "subtitles/webvtt.h"
 #include "text/language.h"
+#include "text/scan.h"
 #include "text/strings.h"
 #include "text/text_file.h"
 
 namespace cineloom {
 namespace {
 
+// A drawing in an ASS script is one line.
+constexpr size_t kMaxSubtitleLineBytes = size_t{1} << 20;
+
+void RequireShortLines(const TextFile& file) {
+  std::string_view rest = file.text();
+  for (int number = 1; !rest.empty(); ++number) {
+    if (TakeField(rest, '\n').size() > kMaxSubtitleLineBytes)
+      file.Fail(number, "the line is over 1 MiB long, the limit");
+  }
+}
+
 ParsedCues Parse(const TextFile& file) {
+  RequireShortLines(file);
   if (Trim(file.text()).empty()) file.Fail(0, "it is empty");
   if (IsWebVtt(file.text())) return ParseWebVtt(file.text());
   if (IsAss(file.text())) return ParseAss(file.text());
@@ -42,6 +55,11 @@ std::string BrokenCuesWarning(const TextFile& file, std::vector<int> lines) {
 TimedText ReadSubtitleFile(const std::filesystem::path& path, std::string_view language) {
   const TextFile file(path, ErrorKind::kBadInput, language);
   ParsedCues parsed = Parse(file);
+  if (parsed.overlong_line > 0)
+    file.Fail(parsed.overlong_line,
+              fmt::format("the cue has over {} bytes, the limit", kMaxCueBytes));
+  if (parsed.excess_line > 0)
+    file.Fail(parsed.excess_line, fmt::format("it has over {} cues, the limit", kMaxCues));
   std::ranges::stable_sort(parsed.cues, {}, &TextCue::start_ms);
 
   TimedText result;

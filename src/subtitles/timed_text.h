@@ -6,6 +6,10 @@
 
 namespace cineloom {
 
+// Of one file, or of the streams of one film. A feature film has 2000 cues of 40 bytes.
+inline constexpr size_t kMaxCues = 200'000;
+inline constexpr size_t kMaxCueBytes = 10'000;
+
 struct TextCue {
   int64_t start_ms = 0;
   int64_t end_ms = 0;

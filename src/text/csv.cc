@@ -46,7 +46,8 @@ std::optional<CsvRow> CsvReader::Next() {
     row.cells.push_back(TakeCell(row));
     while (!rest_.empty() && !TakePrefix(rest_, "\n")) {
       rest_.remove_prefix(1);
-      row.cells.push_back(TakeCell(row));
+      std::string cell = TakeCell(row);
+      if (row.cells.size() <= kMaxCsvColumns) row.cells.push_back(std::move(cell));
     }
     ++line_;
     const auto is_blank = [](const std::string& cell) { return CleanText(cell).empty(); };

@@ -7,9 +7,13 @@
 
 namespace cineloom {
 
+// As many as a spreadsheet has.
+inline constexpr size_t kMaxCsvColumns = 16384;
+
 struct CsvRow {
   // Where the row starts, from 1.
   int line = 0;
+  // At most kMaxCsvColumns and one more.
   std::vector<std::string> cells;
   // A quote opens and is not properly closed, so the cells from there on are in doubt.
   bool broken_quote = false;

@@ -11,6 +11,9 @@
 namespace cineloom {
 namespace {
 
+// Readers keep a record for each.
+constexpr int kMaxTextFileLines = 2'000'000;
+
 // Ctrl-Z and zeros pad the ends of some files.
 bool IsPadding(char byte) { return byte == '\0' || byte == '\x1A'; }
 
@@ -67,6 +70,8 @@ TextFile::TextFile(const std::filesystem::path& path, ErrorKind kind, std::strin
   decoded_ = DecodeText(bytes, language);
   if (IsBinary(decoded_.text)) Fail(0, "it is not a text file");
   decoded_.text = Normalise(decoded_.text);
+  if (std::ranges::count(decoded_.text, '\n') > kMaxTextFileLines)
+    Fail(0, fmt::format("it has over {} lines, the limit", kMaxTextFileLines));
   RemoveFence(decoded_.text);
 }
 

@@ -42,6 +42,9 @@ const KnownModel* ToFetch(const Wish& wish) {
   return found != wish.models.end() ? *found : nullptr;
 }
 
+// Few films have them, so this use alone does not have every job load the model for a check.
+bool ServesPictureSubtitles(const Wish& wish) { return wish.if_present && wish.role->ocr; }
+
 class Chooser {
  public:
   // Without a hub, nothing is fetched.
@@ -70,7 +73,7 @@ class Chooser {
     const bool fetches = hub_ != nullptr && wanted != nullptr && !wish.if_present;
     std::optional<Obstacle> obstacle;
     for (const KnownModel* known : wish.models) {
-      if (Take(*known, obstacle)) return std::nullopt;
+      if (Take(*known, obstacle, !ServesPictureSubtitles(wish))) return std::nullopt;
       if (!fetches || known != last_to_look_for) continue;
       obstacle = hub_->Fetch(*wanted, shelf_.Destination(), wish.required);
       if (!obstacle && Take(*wanted, obstacle)) return std::nullopt;
@@ -87,10 +90,10 @@ class Chooser {
   }
 
  private:
-  bool Take(const KnownModel& known, std::optional<Obstacle>& obstacle) {
+  bool Take(const KnownModel& known, std::optional<Obstacle>& obstacle, bool checks = true) {
     Finding finding = shelf_.Find(known);
     try {
-      if (finding.model && check_) check_(known.role, *finding.model);
+      if (finding.model && check_ && checks) check_(known.role, *finding.model);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kUsage) throw;
       finding.faults.emplace_back(error.what());
@@ -173,7 +176,8 @@ Toolkit ChooseToolkit(const ToolkitRequest& request, const ModelCheck& check) {
   std::string missing;
   std::vector<std::string> remedies;
   for (const Wish& wish : wishes) {
-    if (!wish.required && (!missing.empty() || !chooser.HasNeedsOf(*wish.role))) continue;
+    const bool useful = ServesPictureSubtitles(wish) || chooser.HasNeedsOf(*wish.role);
+    if (!wish.required && (!missing.empty() || !useful)) continue;
     const std::optional<Obstacle> obstacle = chooser.Fill(wish);
     if (!obstacle) continue;
     if (wish.required) {

@@ -50,12 +50,12 @@ std::vector<Wish> WishesOf(const ToolkitRequest& request) {
   for (const ModelRole& role : ModelRoles()) {
     if (!asked.contains(role.name) && !profile.models.contains(role.name)) continue;
     const bool by_name = asked.contains(role.name);
-    const bool dispensable = role.optional || role.search || role.Plans();
+    const bool if_present = !by_name && std::ranges::count(profile.if_present, role.name) > 0;
+    const bool dispensable = role.optional || role.search || role.Plans() || if_present;
     wishes.push_back({&role,
                       named.contains(role.name) ? std::vector{named.at(role.name)}
                                                 : Preferences(profile, role.name),
-                      by_name || (!request.profile.empty() && !dispensable),
-                      !by_name && std::ranges::count(profile.if_present, role.name) > 0});
+                      by_name || (!request.profile.empty() && !dispensable), if_present});
   }
   return wishes;
 }
