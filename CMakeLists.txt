@@ -9,6 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Layout.cmake)
 include(cmake/Precompiled.cmake)
 include(cmake/Targets.cmake)
 

@@ -64,16 +64,10 @@ file(GLOB slurm_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
 cineloom_embed_files(cineloom_slurm slurm ${slurm_files}
   src/cluster/mpi/module.cc src/cluster/mpi/module.h
   tools/lib/environment.sh environments/llama.lock environments/llama-cuda.lock)
-set_source_files_properties(slurm/job_script.cc PROPERTIES
-  COMPILE_DEFINITIONS CINELOOM_MPIRUN="${MPIEXEC_EXECUTABLE}")
 # The networks and the agents both have a Search, so this file cannot share a batch with the planning.
 set_source_files_properties(pipeline/toolkit_check.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(base/version.cc PROPERTIES
   COMPILE_DEFINITIONS CINELOOM_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(media/typefaces.cc PROPERTIES COMPILE_DEFINITIONS
-  "CINELOOM_MAIN_FONT=\"${CINELOOM_MAIN_FONT}\";CINELOOM_SPARE_FONT=\"${CINELOOM_SPARE_FONT}\"")
-set_source_files_properties(cluster/launch.cc PROPERTIES
-  COMPILE_DEFINITIONS CINELOOM_MPIRUN="${MPIEXEC_EXECUTABLE}")
 
 # The program finds this at ../lib, and loads it only under a launcher.
 add_library(cineloom_mpi MODULE cluster/mpi/module.cc)

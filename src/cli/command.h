@@ -34,5 +34,9 @@ Command ExportCommand();
 Command NameCommand();
 Command ModelsCommand();
 Command VerifyCommand();
+Command CompletionCommand();
+
+// In the order of the help, each with --help among its options.
+std::vector<Command> AllCommands();
 
 }  // namespace cineloom

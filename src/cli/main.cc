@@ -21,16 +21,13 @@ std::string Overview(const std::vector<Command>& commands) {
       "Cineloom watches films once, then cuts videos from them to written instructions.\n\n"
       "usage: cineloom COMMAND [ARGUMENT...]\n\n";
   for (const Command& command : commands)
-    text += fmt::format("  {:<9} {}\n", command.name, command.summary);
-  return text + "\n`cineloom COMMAND --help` lists a command's options.\n";
+    text += fmt::format("  {:<10} {}\n", command.name, command.summary);
+  return text +
+         "\n`cineloom COMMAND --help` lists a command's options; --version names the release.\n";
 }
 
 int Dispatch(const std::vector<std::string>& arguments) {
-  std::vector<Command> commands{
-      AnalyzeCommand(), CompileCommand(), RunCommand(),   SubmitCommand(), PrepareCommand(),
-      StatusCommand(),  InspectCommand(), NameCommand(),  CastCommand(),   ModelsCommand(),
-      ExportCommand(),  SearchCommand(),  ScoreCommand(), ReviseCommand(), HistoryCommand(),
-      ReportCommand(),  VerifyCommand()};
+  const std::vector<Command> commands = AllCommands();
   if (arguments.empty()) {
     std::cerr << Overview(commands);
     return kExitBadUsage;
@@ -49,7 +46,6 @@ int Dispatch(const std::vector<std::string>& arguments) {
   if (command == commands.end())
     FailUsage(fmt::format("there is no command {}; see --help", QuoteValue(name)));
 
-  command->options.push_back({"help", "", "show this"});
   const CommandLine line(command->options, {arguments.begin() + 1, arguments.end()});
   if (!line.Has("help")) return command->run(line, arguments);
   std::cout << fmt::format("cineloom {}: {}\n\nusage: cineloom {} {}\n\n{}", command->name,

@@ -14,6 +14,7 @@
 #include "base/error.h"
 #include "base/exit_code.h"
 #include "base/files.h"
+#include "base/installation.h"
 #include "cluster/verdict.h"
 
 namespace cineloom {
@@ -52,7 +53,7 @@ int LaunchRanks(int ranks, const std::vector<std::string>& arguments) {
   const bool outlives = chosen == nullptr && (nodes.empty() || nodes == "1");
   const VerdictBox box;
   // Left alone, mpirun pins a rank and all its threads to one core, and refuses spare ranks.
-  std::vector<std::string> command{chosen != nullptr ? chosen : CINELOOM_MPIRUN,
+  std::vector<std::string> command{chosen != nullptr ? chosen : OwnMpirun().native(),
                                    "--stdin",
                                    "none",
                                    "--bind-to",

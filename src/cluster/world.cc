@@ -10,6 +10,8 @@
 
 #include "base/error.h"
 #include "base/exit_code.h"
+#include "base/files.h"
+#include "base/installation.h"
 #include "cluster/mpi/module.h"
 #include "cluster/rank_watch.h"
 
@@ -40,10 +42,13 @@ const MpiModule& LoadModule(const Placement& placement) {
     setenv("UCX_MEM_EVENTS", "no", 0);
   }
   const char* chosen = secure_getenv("CINELOOM_MPI_MODULE");
-  const fs::path path = chosen != nullptr
-                            ? fs::path(chosen)
-                            : fs::read_symlink("/proc/self/exe").parent_path().parent_path() /
-                                  "lib/libcineloom_mpi.so";
+  const fs::path path =
+      chosen != nullptr ? fs::path(chosen) : InstalledFile("lib/libcineloom_mpi.so");
+  // An installed Open MPI does not know where it lies, and under srun no launcher has told it.
+  if (chosen == nullptr && IsFolder(InstalledFile("share/openmpi"))) {
+    const fs::path prefix = InstalledFile("share").parent_path();
+    for (const char* name : {"OPAL_PREFIX", "PMIX_PREFIX"}) setenv(name, prefix.c_str(), 1);
+  }
   // MPI's own plug-ins look for its symbols in the global scope.
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL);
   void* entry = library == nullptr ? nullptr : dlsym(library, kMpiModuleEntry);
@@ -71,8 +76,8 @@ class MpiWorld : public World {
     if (!threaded) throw Error(ErrorKind::kUsage, "this MPI cannot be used beside threads");
     throw Error(ErrorKind::kUsage,
                 fmt::format("the launcher started {} tasks, but MPI joined {}; start Cineloom with "
-                            "`tools/env mpirun` or `srun --mpi=pmix`",
-                            placement.size, size_));
+                            "--ranks, {} or `srun --mpi=pmix`",
+                            placement.size, size_, Printable(OwnMpirun())));
   }
 
   int rank() const override { return rank_; }

@@ -29,7 +29,10 @@ using Type = InputNode::Type;
 constexpr auto kKeys = std::to_array<std::string_view>(
     {"films", "subtitles", "archives", "instructions", "out", "profile", "stages", "llm", "budget",
      "variants", "repeats", "score", "site", "editor", "audio_lang", "subtitle_lang",
-     "subtitle_offset"});
+     "subtitle_offset", "format_version"});
+
+// Raise it only when a key changes its meaning, and keep reading the older versions.
+constexpr int kJobFormatVersion = 1;
 
 std::optional<double> ReadBudget(const TextFile& file, const InputFields& fields) {
   const InputNode* field = fields.Find({"budget"});
@@ -127,9 +130,13 @@ Job ReadJobFile(const fs::path& given, KnownNames editor_keys) {
   if (root.type != Type::kMap) {
     file.Fail(root.line, "a job file holds keys and values, such as \"films: my-films\"");
   }
+  const InputFields fields(file, root);
+  // First, as a later release's keys would pass for mistakes.
+  if (const int version = fields.Number({"formatversion"}); version > kJobFormatVersion)
+    throw Error(ErrorKind::kUsage,
+                NewerFormatError(file.name(), version, kJobFormatVersion).what());
   RequireKnownKeys(file, root, kKeys);
 
-  const InputFields fields(file, root);
   const auto read_path = [&](std::string_view key) {
     const std::string written = fields.Text({key});
     return written.empty() ? fs::path() : ResolveWrittenPath(path, written);

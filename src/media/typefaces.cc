@@ -14,6 +14,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/installation.h"
 
 namespace cineloom {
 namespace {
@@ -87,12 +88,13 @@ Typefaces::Typefaces(const std::filesystem::path& own) : fonts_(std::make_unique
   if (FT_Init_FreeType(&library) != 0) throw std::bad_alloc();
   fonts_->library.reset(library);
   if (!own.empty()) fonts_->all.push_back(OpenTypeface(library, own));
-  for (const char* path : {CINELOOM_MAIN_FONT, CINELOOM_SPARE_FONT}) {
+  const std::filesystem::path main_font = InstalledFile("fonts/NotoSansCJKsc-VF.ttf");
+  for (const std::filesystem::path& path : {main_font, InstalledFile("fonts/DejaVuSans.ttf")}) {
     if (FileExists(path)) fonts_->all.push_back(OpenTypeface(library, path));
   }
   if (fonts_->all.empty()) {
-    throw Error(ErrorKind::kBadInput,
-                "cannot find the font " CINELOOM_MAIN_FONT "; run tools/setup, or give --font");
+    throw Error(ErrorKind::kBadInput, "cannot find the font " + Printable(main_font) +
+                                          "; build or install Cineloom again, or give --font");
   }
 }
 

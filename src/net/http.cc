@@ -12,6 +12,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/installation.h"
 #include "base/signals.h"
 #include "base/version.h"
 #include "text/strings.h"
@@ -50,7 +51,8 @@ std::string CertificateBundle() {
                            "/etc/ssl/ca-bundle.pem"}) {
     if (FileExists(path)) return path;
   }
-  return {};
+  const std::filesystem::path own = InstalledFile("ssl/cacert.pem");
+  return FileExists(own) ? own.native() : "";
 }
 
 // Leaves out libcurl's detailed text, whose timings would differ between two runs' archives.

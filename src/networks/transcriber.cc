@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/installation.h"
 #include "base/progress.h"
 #include "networks/whisper/module.h"
 #include "schema/toolkit.pb.h"
@@ -20,8 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path ModulePath(bool vectorised) {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" /
-         (vectorised ? "libcineloom_whisper_avx2.so" : "libcineloom_whisper.so");
+  return InstalledFile(vectorised ? "lib/libcineloom_whisper_avx2.so"
+                                  : "lib/libcineloom_whisper.so");
 }
 
 const WhisperModel* Load(const Model& model, bool vectorised) {
@@ -30,8 +31,9 @@ const WhisperModel* Load(const Model& model, bool vectorised) {
   if (entry == nullptr) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the text for each thread.
     const std::string cause = dlerror();
-    throw Error(ErrorKind::kSystem,
-                fmt::format("cannot load the Whisper module: {}; run tools/setup", cause));
+    throw Error(
+        ErrorKind::kSystem,
+        fmt::format("cannot load the Whisper module: {}; build or install Cineloom again", cause));
   }
   try {
     return reinterpret_cast<WhisperModel* (*)(const char*)>(entry)(model.path().c_str());
@@ -51,7 +53,7 @@ std::string WhyWhisperIsSlow() {
     return "this processor lacks AVX2";
   }
   if (!fs::exists(ModulePath(true)))
-    return "whisper.cpp was not built for AVX2; run tools/setup where PyPI can be reached";
+    return "whisper.cpp was not built for AVX2; build Cineloom where PyPI can be reached";
   return "";
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/error.h"
 #include "base/files.h"
 #include "report/judged_section.h"
 #include "report/page.h"
@@ -87,6 +88,9 @@ ScoreViews ShowScores(const std::filesystem::path& folder) {
     if (csv.starts_with("variant,")) views.tables = VariantTable(csv);
   }
   const Json scores = ReadJsonObject(folder / "scores.json");
+  constexpr int kNewestFormat = 1;
+  if (const int version = scores.value("format_version", 0); version > kNewestFormat)
+    throw NewerFormatError("its scores.json", version, kNewestFormat);
   if (scores.contains("judged_by")) views.tables += ShowJudgedScores(scores);
   if (TextAt(scores, "benchmark") != "cinebench") return views;
   Json rows = Json::array({SummaryRow("All", scores.at("summary"))});

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/installation.h"
 #include "slurm/embedded_files.h"
 #include "text/shell_word.h"
 #include "text/strings.h"
@@ -164,7 +165,7 @@ std::string ShellSettings(const SlurmJob& job, const JobStep& step, const Submit
   shell.SetNumber("stop_seconds", site.SignalSeconds() * 3 / 4);
   shell.SetList("modules", site.modules);
   shell.Set("setup", site.setup);
-  shell.Set("launcher", site.UsesBundledMpirun() ? CINELOOM_MPIRUN : site.launcher);
+  shell.Set("launcher", site.UsesBundledMpirun() ? OwnMpirun().native() : site.launcher);
   shell.SetList("launcher_options", site.launcher_options);
   shell.SetFlag("ulfm", site.ulfm.value_or(site.UsesBundledMpirun()));
   shell.Set("mpi_compiler", site.mpi_compiler);

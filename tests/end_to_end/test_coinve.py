@@ -105,6 +105,16 @@ def test_strict_figure_and_causes_are_reported(golden, judge):
     assert "57.14" in page and "own prompts" in page
 
 
+def test_a_later_releases_answers_are_left_alone(golden, judge):
+    folder, words = golden("ordinary")
+    cineloom(*words, *judge.options())
+    [stored] = folder.glob("out/*_judged.json")
+    stored.write_text('{"format_version": 7}')
+    done = cineloom(*words, *judge.options(), code=2)
+    assert "format version 7, and this release reads up to 1" in done.stderr
+    assert read_json(stored) == {"format_version": 7}
+
+
 def test_rerun_asks_only_what_is_unanswered_and_asks_it_afresh(golden, judge):
     folder, words = golden("unanswered")
     words += judge.options()

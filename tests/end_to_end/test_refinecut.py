@@ -45,6 +45,17 @@ def test_the_solver_passes_generated_tasks_alike_on_any_ranks(tmp_path):
     assert redone == [tasks[3]["task_id"]]
 
 
+def test_a_later_releases_task_is_left_alone(tmp_path):
+    [task] = make_tasks(seed=7, count=1)
+    stored = tmp_path / f"scores/tasks/{task['task_id']}.json"
+    stored.parent.mkdir(parents=True)
+    stored.write_text('{"format_version": 7}')
+    tasks = write_lines(tmp_path / "tasks.jsonl", [task])
+    done = cineloom("score", "refinecut", "--tasks", tasks, "--out", tmp_path / "scores", code=1)
+    assert "format version 7, and this release reads up to 1" in done.stdout
+    assert read_json(stored) == {"format_version": 7}
+
+
 def test_the_solver_names_the_conflict_in_an_unsatisfiable_ledger(tmp_path):
     scores = score(tmp_path, make_unsatisfiable_tasks(seed=7, count=7))
     for result in scores["tasks"]:

@@ -30,6 +30,7 @@ MISTAKES = {
     "compile . --instructions absent.txt --out out": "absent.txt",
     "run absent.yaml": "absent.yaml",
     "inspect": "FILM.h5 is missing",
+    "completion fish": "bash or zsh",
 }
 
 

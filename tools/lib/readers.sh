@@ -16,19 +16,20 @@ timeline_readers() {
   printf '%s\n' "$prefix"
 }
 
-# conda-forge has no Chromium, so it is the system's. Only in CI is one installed.
-ensure_chromium() {
-  local name as_root=()
-  for name in chromium-headless-shell chromium chromium-browser google-chrome; do
-    ! command -v "$name" >/dev/null || return 0
-  done
+# These are the system's, as conda-forge has no Chromium. Only in CI are they installed.
+ensure_chromium_and_zsh() {
+  local missing=() as_root=()
+  [[ $(type -P chromium-headless-shell chromium chromium-browser google-chrome) ]] ||
+    missing+=(chromium-headless-shell)
+  type -P zsh >/dev/null || missing+=(zsh)
+  ((${#missing[@]} > 0)) || return 0
   if [[ -z ${CI:-} ]]; then
-    say "Chromium is not on PATH, so the tests of the report pages will skip"
+    say "some tests will skip for want of ${missing[*]}"
     return 0
   fi
-  say "installing Chromium with apt-get"
+  say "installing ${missing[*]} with apt-get"
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --no-install-recommends chromium-headless-shell >/dev/null
+    apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
