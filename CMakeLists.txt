@@ -11,6 +11,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Layout.cmake)
 include(cmake/Precompiled.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)

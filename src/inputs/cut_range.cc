@@ -66,6 +66,7 @@ std::optional<double> ParseSeconds(std::string_view text) {
       return std::nullopt;
     seconds = seconds * 60 + value;
   }
+  if (!std::isfinite(seconds)) return std::nullopt;
   return seconds;
 }
 

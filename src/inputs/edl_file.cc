@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -112,6 +113,7 @@ class EdlReader {
         words.size() < 4 ? std::nullopt : ParseSeconds(words[words.size() - 2]);
     const std::optional<Timecode> from = ParseTimecode(words.back());
     if (!speed || !from) file_.Fail(line_, "a speed change needs a reel, a rate and a timecode");
+    if (std::abs(*speed) > 1e6) file_.Fail(line_, "this speed is out of range");
     Row* row = &rows_.back();
     if (LabelOf(row->times.source_in) != LabelOf(*from)) row = &rows_[first_of_event_];
     row->times.speed = speed;

@@ -17,6 +17,9 @@ namespace {
 
 // Shorter stretches come from rounding.
 constexpr double kOtioSliverSeconds = 1e-4;
+// Far beyond any film, and small enough that sums and products stay finite.
+constexpr double kOtioLatestSeconds = 1e9;
+constexpr double kOtioHighestSpeed = 1e6;
 
 // A stretch of a clip, and when it shows on its parent's clock.
 struct OtioPiece {
@@ -142,7 +145,9 @@ class OtioReader {
   double ReadTime(const InputNode& time) const {
     const double rate = ReadNumber(time, "rate");
     if (rate <= 0) file_.Fail(time.line, "a time's rate must be above 0");
-    return ReadNumber(time, "value") / ExactRate(rate);
+    const double seconds = ReadNumber(time, "value") / ExactRate(rate);
+    if (std::abs(seconds) > kOtioLatestSeconds) file_.Fail(time.line, "this time is out of range");
+    return seconds;
   }
 
   SecondsRange ReadRange(const InputNode& range) const {
@@ -169,6 +174,7 @@ class OtioReader {
     for (const InputNode& effect : ChildrenOf(clip, "effects")) {
       if (InputFields(file_, effect).Find({"timescalar"}) != nullptr)
         speed *= std::abs(ReadNumber(effect, "timescalar"));
+      if (speed > kOtioHighestSpeed) file_.Fail(effect.line, "this speed is out of range");
     }
     return speed;
   }

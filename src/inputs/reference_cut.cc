@@ -107,7 +107,7 @@ std::vector<CutRange> ReadEditorsFile(const TextFile& file, const std::filesyste
     file.Fail(entry.line, QuoteValue(written) + " must be an .otio or .edl file");
   const std::string film = fields.Text({"film"});
   const std::optional<double> rate = ParseSeconds(fields.Text({"rate"}));
-  if (fields.Find({"rate"}) != nullptr && rate.value_or(0) < 1)
+  if (fields.Find({"rate"}) != nullptr && (!rate || *rate < 1 || *rate > 1000))
     file.Fail(entry.line, "\"rate\" must be frames a second, such as 25 or 29.97");
   const std::optional<Timecode> timecode = ParseTimecode(fields.Text({"timecode"}));
   if (fields.Find({"timecode"}) != nullptr && !timecode)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <unordered_map>
@@ -16,6 +17,10 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Pointer = Json::json_pointer;
 
+// A copy can double a document, so a short patch could fill the memory or the stack.
+constexpr size_t kMostCopiedBytes = size_t{1} << 20;
+constexpr int64_t kDeepestPatched = 128;
+
 [[noreturn]] void FailPatch(const std::string& cause) { throw Error(ErrorKind::kBadInput, cause); }
 
 // Without the library's own code for it.
@@ -29,6 +34,30 @@ std::string MemberOf(const Json& operation, const char* key) {
     FailPatch(fmt::format("it needs the text \"{}\"", key));
   }
   return operation.at(key).get<std::string>();
+}
+
+// NOLINTBEGIN(misc-no-recursion): no deeper than `levels`.
+bool NestsWithin(const Json& value, int64_t levels) {
+  if (levels < 0) return false;
+  const auto fits = [&](const Json& item) { return NestsWithin(item, levels - 1); };
+  // NOLINTNEXTLINE(modernize-use-ranges)
+  return !value.is_structured() || std::all_of(value.begin(), value.end(), fits);
+}
+// NOLINTEND(misc-no-recursion)
+
+void LimitGrowth(const Json& document, const Json& operation, size_t& copied_bytes) {
+  const std::string op = MemberOf(operation, "op");
+  const bool takes = op == "move" || op == "copy";
+  if (!takes && !operation.contains("value")) return;
+  const Json& value =
+      takes ? document.at(Pointer(MemberOf(operation, "from"))) : operation.at("value");
+  if (!NestsWithin(value, kDeepestPatched - std::ranges::count(MemberOf(operation, "path"), '/'))) {
+    FailPatch(fmt::format("values would be nested more than {} deep", kDeepestPatched));
+  }
+  if (op == "copy") copied_bytes += value.dump().size();
+  if (copied_bytes > kMostCopiedBytes) {
+    FailPatch(fmt::format("a patch may copy {} bytes at most", kMostCopiedBytes));
+  }
 }
 
 void ApplyOperation(Json& document, const Json& operation) {
@@ -79,11 +108,13 @@ Json PatchJson(Json document, const Json& patch) {
   if (!patch.is_array()) {
     FailPatch(R"(a patch must be an array, such as [{"op": "remove", "path": "/clips/0"}])");
   }
+  size_t copied_bytes = 0;
   for (size_t i = 0; i < patch.size(); ++i) {
     const auto fail = [&](std::string_view cause) {
       FailPatch(fmt::format("operation {} of the patch fails: {}", i + 1, cause));
     };
     try {
+      LimitGrowth(document, patch[i], copied_bytes);
       ApplyOperation(document, patch[i]);
     } catch (const Json::exception& error) {
       fail(CauseOf(error));

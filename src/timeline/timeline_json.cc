@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -15,10 +17,19 @@ using Json = nlohmann::ordered_json;
 
 [[noreturn]] void Fail(const std::string& cause) { throw Error(ErrorKind::kBadInput, cause); }
 
+// The library would cut any number down to an int.
+int IntAt(const Json& json, const char* key) {
+  const double number = json.at(key);
+  if (number != std::floor(number) || std::abs(number) > std::numeric_limits<int>::max()) {
+    Fail(fmt::format("\"{}\" cannot be {}", key, number));
+  }
+  return static_cast<int>(number);
+}
+
 Clip ClipFromJson(const Json& json) {
   Clip clip{json.at("id"),
             json.at("film"),
-            json.value("shot", 0),
+            json.contains("shot") ? IntAt(json, "shot") : 0,
             TimeFromJson(json.at("start")),
             TimeFromJson(json.at("end")),
             json.value("stage", ""),
@@ -55,7 +66,7 @@ Json TimelineToJson(const Timeline& timeline) {
 }
 
 Timeline TimelineFromJson(const Json& json) {
-  const int version = json.at("format_version");
+  const int version = IntAt(json, "format_version");
   if (version > kTimelineFormatVersion) {
     throw NewerFormatError("it", version, kTimelineFormatVersion);
   }

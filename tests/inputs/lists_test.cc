@@ -8,6 +8,7 @@
 #include "inputs/ids.h"
 #include "inputs/instruction_file.h"
 #include "inputs/job_file.h"
+#include "inputs/task_list.h"
 #include "support/test_files.h"
 
 namespace cineloom {
@@ -120,6 +121,14 @@ TEST(IdTest, MustNameAFolder) {
     EXPECT_EQ(IdProblem(IdFromText(text)), "") << text;
   }
   EXPECT_THAT(ErrorFrom([] { MakeInstruction(" ", ""); }), HasSubstr("empty"));
+}
+
+TEST(TaskListTest, RefusesARateThatNoFrameCountCouldHold) {
+  const ScratchFolder folder;
+  folder.Write("cut.edl", "001 AX V C 00:00:01:00 00:00:03:00 01:00:00:00 01:00:02:00\n");
+  const TaskList list = ReadTaskFile(folder.Write(
+      "tasks.json", R"({"instruction": "Rain", "reference": {"file": "cut.edl", "rate": 1e18}})"));
+  EXPECT_THAT(ErrorFrom([&] { list.faults.RequireNone(); }), HasSubstr("frames a second"));
 }
 
 using SharedListTest = SharedFilesTest;

@@ -55,6 +55,19 @@ TEST(PatchTest, SaysWhatIsWrong) {
   }
 }
 
+TEST(PatchTest, CannotGrowADocumentWithoutBound) {
+  const Json doubling(64, Json::parse(R"({"op": "copy", "from": "", "path": "/-"})"));
+  EXPECT_THAT(ErrorFrom([&] { PatchJson(Json::array({std::string(1000, 'a')}), doubling); }),
+              HasSubstr("may copy"));
+  Json deepening = Json::array();
+  for (int i = 0; i < 200; ++i) {
+    deepening.push_back({{"op", "add"}, {"path", "/b"}, {"value", Json::object()}});
+    deepening.push_back({{"op", "move"}, {"from", "/a"}, {"path", "/b/a"}});
+    deepening.push_back({{"op", "move"}, {"from", "/b"}, {"path", "/a"}});
+  }
+  EXPECT_THAT(ErrorFrom([&] { PatchJson({{"a", 1}}, deepening); }), HasSubstr("nested more than"));
+}
+
 TEST(PatchTest, ThePatchBetweenTwoTimelinesLeadsFromOneToTheOther) {
   const std::vector<Timeline> all = {ClipsOf("123"), ClipsOf("321"), ClipsOf("42"),
                                      ClipsOf("15263"), ClipsOf("13", "a/b~c")};
