@@ -148,7 +148,7 @@ status_stamp() { stat --format='%i %y' -- "$output/status.json" 2>/dev/null; }
 
 # Sets `code` to the launcher's exit code, and `state` to what this run left in status.json.
 run_ranks() {
-  local launch before deadline='' told=-1
+  local before deadline='' told=-1
   ! $stopping || requeue "stopped before the ranks had started"
   choose_launch
   before=$(status_stamp)
@@ -184,6 +184,14 @@ end_job() {
     126 | 127) [[ $state ]] || give_up "$launcher cannot start $program" ;;
     75) [[ $state != 'done' ]] || state='' ;; # That of another job, which this one waited for.
   esac
+  if [[ -z $state ]] && ((code != 0 && code != 75)) && ! $stopping; then
+    # A launcher that can start nothing would use up every requeue.
+    timeout 120 "${launch[@]}" true </dev/null >/dev/null 2>&1
+    case $? in
+      0 | 124) ;;
+      *) give_up "$launcher can start no program; check the site's launcher and its options" ;;
+    esac
+  fi
   case $state in
     done) ;;
     signal) requeue "the ranks stopped on a signal" ;;

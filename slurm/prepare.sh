@@ -5,6 +5,15 @@
 embedded=$1
 load_site
 
+if [[ ${launcher##*/} == srun ]] && plugins=$("$launcher" --mpi=list 2>&1) && [[ $plugins ]]; then
+  plugin=pmix
+  for option in "${launcher_options[@]}"; do
+    [[ $option != --mpi=* ]] || plugin=${option#*=}
+  done
+  grep -qwF -- "$plugin" <<<"$plugins" ||
+    give_up "this Slurm has no MPI plugin $plugin; use mpirun, or one of \`srun --mpi=list\`"
+fi
+
 if [[ $mpi_module && ! -e $mpi_module ]]; then
   say "building the MPI module with $mpi_compiler"
   command -v "$mpi_compiler" >/dev/null || give_up "cannot find $mpi_compiler; check the modules"

@@ -43,7 +43,8 @@ cineloom_layer(report USES base schema text archive net media memory
   LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(pipeline USES base schema text archive weights networks inputs llm media cluster perceive
   memory search narrative timeline render agents bench report LINKS nlohmann_json::nlohmann_json)
-cineloom_layer(slurm USES base schema text net weights inputs llm pipeline)
+cineloom_layer(slurm USES base schema text net weights inputs llm bench pipeline
+  LINKS nlohmann_json::nlohmann_json)
 cineloom_layer(cli USES base schema text archive weights wikidata inputs llm memory search cluster bench pipeline
   slurm LINKS Boost::program_options nlohmann_json::nlohmann_json)
 

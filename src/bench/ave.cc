@@ -102,6 +102,15 @@ class AveCompass : public Benchmark {
 
   bool AsksModel() const override { return asks_; }
 
+  bool UsesWeightsFor(std::string_view role) const override {
+    for (size_t item = 0; measures_ && role == "scenery" && item < samples_.size(); ++item) {
+      if (IsRouted(samples_[item].category, kPartNames[kSubjectConsistency]) &&
+          !imports_.values[item].contains(kPartNames[kSubjectConsistency]))
+        return true;
+    }
+    return false;
+  }
+
   std::vector<std::string> Prepare(const BenchmarkSetup& setup) override {
     ResultKeys keys;
     if (asks_) {
@@ -222,12 +231,7 @@ class AveCompass : public Benchmark {
  private:
   // Gives the key of the objective metrics.
   std::string FindWeights(const BenchmarkSetup& setup) {
-    bool needed = false;
-    for (size_t item = 0; item < samples_.size(); ++item) {
-      needed = needed || (IsRouted(samples_[item].category, kPartNames[kSubjectConsistency]) &&
-                          !imports_.values[item].contains(kPartNames[kSubjectConsistency]));
-    }
-    if (needed) setup.toolkit = ChooseScoringToolkit(setup.weights);
+    if (UsesWeightsFor("scenery")) setup.toolkit = ChooseScoringToolkit(setup.weights);
     for (const Lack& lack : setup.toolkit.lacks()) setup.notes.push_back(lack.text());
     has_dinov2_ = setup.toolkit.has_scenery();
     if (!has_dinov2_) return "";

@@ -48,8 +48,8 @@ std::string_view FirstBalancedSpan(std::string_view reply) {
 
 // Null if it has none.
 Json ObjectInReply(std::string_view reply) {
-  std::optional<Json> value = ParseStrictly(FencedPart(reply));
-  if (!value) value = ParseStrictly(FirstBalancedSpan(reply));
+  std::optional<Json> value = ParseAsPython(FencedPart(reply));
+  if (!value) value = ParseAsPython(FirstBalancedSpan(reply));
   return value && value->is_object() ? *value : Json();
 }
 
@@ -176,7 +176,7 @@ Json RealismScore(const Json& value) {
 // `error`, or else `evaluation`.
 Json RateRealism(const Hearing& hearing) {
   Json reply = ObjectInReply(hearing.text);
-  if (const Json whole = ParseStrictly(Stripped(hearing.text)).value_or(Json());
+  if (const Json whole = ParseAsPython(Stripped(hearing.text)).value_or(Json());
       whole.is_array() && !whole.empty())
     reply = whole.front();
   const bool heard = hearing.missed.empty();

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "bench/ave_checklist.h"
+#include "bench/judge_media.h"
 
 namespace cineloom::judging::ave {
 namespace {
@@ -52,7 +53,11 @@ void SampleResult::Resume(const ResultKeys& keys, const Json& judge) {
   const bool same_judge = agrees("judge", keys.judge);
   if (agrees("texts", keys.texts) && same_judge && same_videos) {
     if (IsFinishedPart(Member(row, "checklist"), "metrics")) checklist_ = row["checklist"];
-    if (IsFinishedPart(Member(row, "realism"), "scores")) realism_ = row["realism"];
+    const Json& realism = Member(row, "realism");
+    // The judge may hear by now. If not, its kept reply is read again.
+    const bool unheard = !judge.is_null() && !earlier.empty() && realism.contains("warning") &&
+                         HasSoundTrack(sample_.edited);
+    if (IsFinishedPart(realism, "scores") && !unheard) realism_ = realism;
   }
   const bool resumed = HasChecklist() || HasRealism();
   provenance_["on_trust"] = resumed && (earlier.empty() || IsTruthy(Member(earlier, "on_trust")));

@@ -65,6 +65,9 @@ class Benchmark {
   // If not, no server is checked.
   virtual bool AsksModel() const = 0;
 
+  // Whether its units may run the model of that role, which `prepare` then fetches.
+  virtual bool UsesWeightsFor(std::string_view /*role*/) const { return false; }
+
   // Called once the output folder is held. Gives the items' ids. Throws Error(kUsage).
   virtual std::vector<std::string> Prepare(const BenchmarkSetup& setup) = 0;
 

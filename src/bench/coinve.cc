@@ -109,8 +109,8 @@ class Coinve : public Benchmark {
     std::map<std::string, BatchKeys> keys;
     for (const Case& one : checklist_.cases()) {
       ids.push_back(one.name);
-      const std::string alone = asks_ ? KeyOfFiles({one.edited_video}) : "";
-      const std::string both = asks_ ? KeyOfFiles({SourceOf(one), one.edited_video}) : "";
+      const std::string alone = KeyOfVideos({one.edited_video});
+      const std::string both = KeyOfVideos({SourceOf(one), one.edited_video});
       for (const QuestionType& type : kQuestionTypes)
         keys[BatchName(one, type)] = {judge_key, type.needs_source ? both : alone};
     }
@@ -188,6 +188,13 @@ class Coinve : public Benchmark {
   }
 
  private:
+  // Answers about a video that has gone must not count for the system that lacks it.
+  std::string KeyOfVideos(std::initializer_list<fs::path> videos) const {
+    if (!asks_) return "";
+    const std::string key = KeyOfFiles(videos);
+    return key.empty() ? "missing" : key;
+  }
+
   // Officially it is relative to the working directory, which a job file cannot choose.
   fs::path SourceOf(const Case& one) const {
     for (const fs::path& base : {fs::path(), input_.parent_path(), job_file_.parent_path()}) {

@@ -53,10 +53,8 @@ Json OfficialBesideStrict(const Json& official, const Json& strict) {
     add(name + " (mean)", dimension.at("score_100"),
         strict.at("dimensions").at(name).at("score_100"), "", "");
   }
-  const Json& summary = official.at("summary");
   add("Cases all correct", official.at("case_all_correct").at("ratio_100"),
-      strict.at("case_all_correct").at("ratio_100"), summary.at("answered_questions"),
-      summary.at("total_questions"));
+      strict.at("case_all_correct").at("ratio_100"), "", "");
   return rows;
 }
 

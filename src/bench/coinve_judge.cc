@@ -125,7 +125,7 @@ BatchReply::BatchReply(const std::string& output) {
 }
 
 std::optional<std::vector<GivenAnswer>> ParseAnswers(std::string_view reply, size_t count) {
-  Json items = ParseStrictly(JsonPartOf(reply)).value_or(Json());
+  Json items = ParseAsPython(JsonPartOf(reply)).value_or(Json());
   if (items.is_object()) items = Json::array({items});
   if (!items.is_array()) return std::nullopt;
   std::map<std::string, const Json*> by_id;

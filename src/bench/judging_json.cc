@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -40,7 +41,49 @@ Json ParseOrThrow(std::string_view text) {
   });
 }
 
+bool IsSurrogateEscape(std::string_view text, std::string_view third_digits) {
+  return text.size() >= 6 && text.starts_with("\\u") && (text[2] == 'd' || text[2] == 'D') &&
+         third_digits.find(text[3]) != std::string_view::npos;
+}
+
+// From its opening quote, with U+FFFD for each lone surrogate.
+std::string TakeStringMended(std::string_view& text) {
+  constexpr std::string_view kHigh = "89abAB";
+  constexpr std::string_view kLow = "cdefCDEF";
+  std::string mended;
+  for (bool closed = false; !text.empty() && !closed;) {
+    closed = text.front() == '"' && !mended.empty();
+    size_t length = std::min<size_t>(text.front() == '\\' ? 2 : 1, text.size());
+    const bool high = IsSurrogateEscape(text, kHigh);
+    const bool paired = high && IsSurrogateEscape(text.substr(6), kLow);
+    const bool lone = !paired && (high || IsSurrogateEscape(text, kLow));
+    if (paired || lone) length = paired ? 12 : 6;
+    mended += lone ? "\\ufffd" : text.substr(0, length);
+    text.remove_prefix(length);
+  }
+  return mended;
+}
+
+// A number that is not finite becomes the string that Python prints for it.
+std::string TakeWordMended(std::string_view& text) {
+  const std::string_view word = text.substr(0, std::max<size_t>(text.find_first_of("\"{}[],: \t\r\n"), 1));
+  text.remove_prefix(word.size());
+  if (word == "NaN") return R"("nan")";
+  double number = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+  const bool overflows = error == std::errc::result_out_of_range && end == word.end() &&
+                         word.find('-', 1) == std::string_view::npos;
+  if (!overflows && word != "Infinity" && word != "-Infinity") return std::string(word);
+  return word.front() == '-' ? R"("-inf")" : R"("inf")";
+}
+
 }  // namespace
+
+std::optional<Json> ParseAsPython(std::string_view text) {
+  std::string mended;
+  while (!text.empty()) mended += text.front() == '"' ? TakeStringMended(text) : TakeWordMended(text);
+  return ParseStrictly(mended);
+}
 
 std::optional<Json> ParseStrictly(std::string_view text) {
   try {

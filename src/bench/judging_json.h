@@ -16,6 +16,9 @@ using Json = nlohmann::ordered_json;
 // Nothing unless all of `text` is one JSON value.
 std::optional<Json> ParseStrictly(std::string_view text);
 
+// For a judge's replies. Python also takes NaN, Infinity and lone surrogates.
+std::optional<Json> ParseAsPython(std::string_view text);
+
 // Why ParseStrictly gives nothing, and where.
 std::string ParseFault(std::string_view text);
 

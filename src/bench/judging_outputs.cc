@@ -37,12 +37,9 @@ std::string TableForTerminal(const Json& records) {
 std::string JudgeInWords(const Json& judge) {
   if (judge.is_null()) return "";
   const std::string prompts = MemberText(judge, "prompts");
-  const std::string who = fmt::format("Judged by {}, which was shown {}, with",
-                                      MemberText(judge, "model"), MemberText(judge, "shown"));
-  if (prompts != "built-in") return fmt::format("{} the prompts in {}.", who, prompts);
-  return who +
-         " Cineloom's own prompts. Only scores from the official judge and prompts can be compared "
-         "with the leaderboard.";
+  return fmt::format("Judged by {}, which was shown {}, with {}. Only scores from the official judge and "
+      "prompts can be compared with the leaderboard.", MemberText(judge, "model"), MemberText(judge, "shown"),
+      prompts == "built-in" ? "Cineloom's own prompts" : "the prompts in " + prompts);
 }
 
 }  // namespace

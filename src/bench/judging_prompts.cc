@@ -1,6 +1,9 @@
 #include "bench/judging_prompts.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <vector>
 
 #include "base/files.h"
 #include "base/hash.h"
@@ -46,13 +49,17 @@ std::string ReadPromptFile(const std::filesystem::path& path) {
 
 JudgePrompts::JudgePrompts(std::span<const PromptName> names, const BenchmarkSettings& settings)
     : folder_(settings.Path("prompt-dir")) {
+  std::vector<std::string_view> lacked;
+  for (const PromptName& name : names) {
+    if (!folder_.empty() && !FileExists(folder_ / name.official)) lacked.push_back(name.official);
+  }
+  if (!lacked.empty()) {
+    settings.Fail(fmt::format("{} lacks {}; {} takes the official scorer's folder of prompts",
+                              Printable(folder_), fmt::join(lacked, ", "), settings.Spelt("prompt-dir")));
+  }
   for (const PromptName& name : names) {
     const std::string own(name.own);
     const std::string file = folder_.empty() ? own + ".txt" : std::string(name.official);
-    if (!folder_.empty() && !FileExists(folder_ / file)) {
-      settings.Fail(fmt::format("there is no {}; {} takes the official scorer's folder of prompts",
-                                Printable(folder_ / file), settings.Spelt("prompt-dir")));
-    }
     texts_[own] = folder_.empty() ? std::string(Stripped(OwnPrompts().at(own)))
                                   : ReadPromptFile(folder_ / file);
     hashes_[file] = HashBytes(texts_[own]);

@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "bench/judging_outputs.h"
 #include "bench/score_tables.h"
+#include "refinecut/task.h"
 #include "text/strings.h"
 
 namespace cineloom::refinecut {
@@ -56,6 +57,7 @@ Json RowOfTask(const Json& record) {
   Json row{{"task_id", record.at("task_id")}, {"task_type", record.at("task_type")}};
   for (const Term& term : kTerms) row[term.key] = record.at(term.key);
   row["steps"] = record.at("steps").size();
+  row["placeholders"] = PlaceholderIds(record.at("timeline")).size();
   return row;
 }
 
@@ -76,6 +78,7 @@ std::string Shortfall(const Json& record) {
     faults.push_back(fmt::format("{} fails: {}", judging::MemberText(entry, "item_id"),
                                  judging::MemberText(entry, "evidence")));
   }
+  if (record.at("duration_pass") == 0) faults.emplace_back("its length misses the target by over 2 s");
   return fmt::to_string(fmt::join(faults, "; "));
 }
 
@@ -85,12 +88,17 @@ std::string WriteTaskScores(const Json& planner, const Json& records, const Json
   std::map<std::string, std::vector<const Json*>> of_type;
   Json csv = Json::array();
   Json shortfalls = Json::array();
+  Json unfilmed = Json::array();
   for (const Json& record : records) {
     all.push_back(&record);
     if (const Json& type = record.at("task_type"); !type.is_null())
       of_type[judging::AsText(type)].push_back(&record);
     csv.push_back(RowOfTask(record));
-    if (const std::string why = Shortfall(record); !why.empty())
+    const std::string why = Shortfall(record);
+    const Json& count = csv.back().at("placeholders");
+    if (count > 0)
+      unfilmed.push_back({{"Task", record.at("task_id")}, {"Placeholders", count}, {"Why", why}});
+    if (!why.empty() && (record.at("hard_pass") == 0 || record.at("duration_pass") == 0))
       shortfalls.push_back(
           {{"Task", record.at("task_id")}, {"VES", record.at("ves")}, {"Why", why}});
   }
@@ -108,6 +116,7 @@ std::string WriteTaskScores(const Json& planner, const Json& records, const Json
   sheet.tables = {{"RefineCut-Bench, by Cineloom's own verifier", rows},
                   {"Planner", Json::array({who})},
                   {"Tasks that fall short", shortfalls},
+{"Tasks with placeholders, which no footage fills", unfilmed},
                   {"Tasks that are left out", failed}};
   sheet.more = {{"planner", planner},
                 {"summary", summary},
@@ -119,6 +128,8 @@ std::string WriteTaskScores(const Json& planner, const Json& records, const Json
   if (!shortfalls.empty())
     text += fmt::format("\n\nreport.html says why {} fell short.",
                         Counted(std::ssize(shortfalls), "task"));
+  if (!unfilmed.empty())
+    text += fmt::format("\n\nPlaceholders stand for footage in {}.", Counted(std::ssize(unfilmed), "task"));
   return text;
 }
 

@@ -8,6 +8,7 @@
 #include <iterator>
 #include <utility>
 
+#include "base/error.h"
 #include "base/exit_code.h"
 #include "cli/editor_options.h"
 #include "cli/films_option.h"
@@ -21,6 +22,7 @@
 #include "schema/stages.h"
 #include "text/strings.h"
 #include "text/utf8.h"
+#include "weights/profiles.h"
 
 namespace cineloom {
 namespace {
@@ -83,6 +85,11 @@ JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   ReadEditorOptions(line, job, spec);
   ChooseStages(line, job, spec);
   ReadReasonerOptions(line, job, spec);
+  try {
+    if (!line.Has("profile")) ProfileNamed(job.profile);
+  } catch (const Error& error) {
+    FailUsage(job.profile_place + error.what());
+  }
   spec.weights = ReadToolkitRequest(line, AsciiLower(line.Text("profile").value_or(job.profile)));
   return spec;
 }

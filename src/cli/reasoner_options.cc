@@ -47,7 +47,8 @@ void ReadReasonerOptions(const CommandLine& line, const Job& job, JobSpec& spec)
                                 .url = line.Text("llm-url").value_or(""),
                                 .model = line.Text("llm-model").value_or(""),
                                 .no_pictures = line.Has("no-pictures"),
-                                .replay = line.Has("replay")};
+                                .replay = line.Has("replay"),
+.place = line.Has("llm") ? "" : job.llm_place};
   spec.reasoner = ChooseReasoner(request);
   ChooseStudyServers(request, spec);
   if (spec.reasoner.servers().empty()) {

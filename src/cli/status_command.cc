@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "inputs/job_file.h"
 #include "pipeline/job_status.h"
+#include "slurm/queue.h"
 
 namespace cineloom {
 namespace {
@@ -38,12 +39,14 @@ std::vector<fs::path> FoldersOfJob(const fs::path& given) {
 int ShowStatus(const CommandLine& line, const std::vector<std::string>& /*arguments*/) {
   const fs::path given = line.Operand("JOB.yaml or FOLDER");
   try {
-    const Json status = ReadJobStatus(FoldersOfJob(given));
+    const std::vector<fs::path> folders = FoldersOfJob(given);
+    Json status = ReadJobStatus(folders);
+    AddSlurmJobs(folders, status);
     if (line.Has("json")) {
       std::cout << (status.is_null() ? Json{{"state", "not_started"}} : status).dump(2) << "\n";
     } else {
       std::cout << (status.is_null() ? "Not started: no job has written there yet.\n"
-                                     : FormatJobStatus(status));
+                                     : FormatJobStatus(status) + FormatSlurmJobs(status));
     }
   } catch (const Json::exception&) {
     throw Error(ErrorKind::kBadInput,

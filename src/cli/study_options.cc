@@ -32,6 +32,8 @@ void ReadStudyOptions(const CommandLine& line, const Job& job, JobSpec& spec) {
 void ChooseStudyServers(ReasonerRequest request, JobSpec& spec) {
   if (spec.RunsBenchmark()) {
     OpenBenchmark(spec);
+    if (request.no_pictures && spec.reasoner.servers().contains(std::string(kJudgeAgent)))
+      FailUsage("the judge must see the videos, and --no-pictures forbids that");
     return;
   }
   for (const MethodVariant& variant : spec.study.variants) {
@@ -45,7 +47,7 @@ void ChooseStudyServers(ReasonerRequest request, JobSpec& spec) {
   auto& servers = *spec.reasoner.mutable_servers();
   request.name = spec.study.score ? spec.study.score->judge : "";
   if (spec.Scores() && !request.name.empty()) {
-    request.url = request.model = "";
+    request.url = request.model = request.place = "";
     const Reasoner other = ChooseReasoner(request);
     servers.erase(judge);
     if (other.servers().contains(judge)) servers[judge] = other.servers().at(judge);

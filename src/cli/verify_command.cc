@@ -14,6 +14,7 @@
 #include "cluster/placement.h"
 #include "pipeline/costs.h"
 #include "pipeline/verify.h"
+#include "search/corpus_update.h"
 #include "text/strings.h"
 
 namespace cineloom {
@@ -26,7 +27,7 @@ int64_t CountWithStatus(const Verified& archives, std::string_view status) {
   return std::ranges::count(archives, status, &VerifiedArchive::Status);
 }
 
-std::string VerifiedAsJson(const Verified& archives) {
+std::string VerifiedAsJson(const Verified& archives, const std::vector<std::string>& index) {
   Json films = Json::array();
   for (const VerifiedArchive& archive : archives) {
     Json faults = Json::array();
@@ -47,12 +48,13 @@ std::string VerifiedAsJson(const Verified& archives) {
                   {"ok", CountWithStatus(archives, "ok")},
                   {"warning", CountWithStatus(archives, "warning")},
                   {"error", CountWithStatus(archives, "error")},
-                  {"films", films}};
+                  {"films", films},
+{"index", index}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 // Every error, last so that it stays in view; but only the first warnings of each kind.
-std::string VerifiedAsText(const Verified& archives) {
+std::string VerifiedAsText(const Verified& archives, const std::vector<std::string>& index) {
   constexpr int kMostOfAKind = 20;
   std::string warnings;
   std::string errors;
@@ -75,6 +77,7 @@ std::string VerifiedAsText(const Verified& archives) {
     warnings +=
         fmt::format("and {} more of the kind {}, which --json lists\n", count - kMostOfAKind, kind);
   }
+  for (const std::string& fault : index) warnings += "corpus index: warning: " + fault + "\n";
   return warnings + errors +
          fmt::format("{} ({}, {} of film): {} ok, {} with warnings, {} with errors\n",
                      Counted(std::ssize(archives), "archive"), FormatBytes(bytes),
@@ -89,9 +92,10 @@ int VerifyCorpus(const CommandLine& line, const std::vector<std::string>& /*argu
   const Verified archives =
       VerifyArchives(line.Operand("ARCHIVES"), ReadFilmFolders(line),
                      line.Count("threads", kMostThreads).value_or(DefaultThreads(placement)));
-  std::cout << (line.Has("json") ? VerifiedAsJson(archives) : VerifiedAsText(archives));
+  const std::vector<std::string> index = VerifyCorpusIndex(line.Operand("ARCHIVES"));
+  std::cout << (line.Has("json") ? VerifiedAsJson(archives, index) : VerifiedAsText(archives, index));
   const bool fails = CountWithStatus(archives, "error") > 0 ||
-                     (line.Has("strict") && CountWithStatus(archives, "warning") > 0);
+                     (line.Has("strict") && (CountWithStatus(archives, "warning") > 0 || !index.empty()));
   return fails ? kExitSomeFailed : kExitDone;
 }
 

@@ -135,6 +135,10 @@ Job ReadJobFile(const fs::path& given, KnownNames editor_keys) {
   if (const int version = fields.Number({"formatversion"}); version > kJobFormatVersion)
     throw Error(ErrorKind::kUsage,
                 NewerFormatError(file.name(), version, kJobFormatVersion).what());
+  for (const std::string_view key : {"nodes", "partition", "account", "time", "memory"}) {
+    if (const InputNode* field = fields.Find({key}))
+      file.Fail(field->line, fmt::format(R"("{}" is a key of the site; indent it under "site:")", key));
+  }
   RequireKnownKeys(file, root, kKeys);
 
   const auto read_path = [&](std::string_view key) {
@@ -162,6 +166,12 @@ Job ReadJobFile(const fs::path& given, KnownNames editor_keys) {
     job.stages.push_back(AsciiLower(stage));
   }
   job.llm = fields.Text({"llm"});
+  const auto place_of = [&](std::string_view key) {
+    const InputNode* field = fields.Find({key});
+    return field != nullptr ? fmt::format("{}, line {}: ", file.name(), field->line) : "";
+  };
+  job.profile_place = place_of("profile");
+  job.llm_place = place_of("llm");
   job.budget_usd = ReadBudget(file, fields);
   if (const InputNode* field = fields.Find({"editor"}))
     job.editor = ReadEditor(file, path, *field, editor_keys);

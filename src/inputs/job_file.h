@@ -27,6 +27,9 @@ struct Job {
   std::string profile;
   std::vector<std::string> stages;
   std::string llm;
+  // For messages about those two names, such as "job.yaml, line 3: ".
+  std::string profile_place;
+  std::string llm_place;
   std::optional<double> budget_usd;
   StudyRequest study;
   // The editor's settings, named as its flags are. The caller checks them.

@@ -17,12 +17,13 @@ namespace {
 
 [[noreturn]] void Fail(const std::string& message) { throw Error(ErrorKind::kUsage, message); }
 
-LlmCatalogue::Entry NamedEntry(const LlmCatalogue& catalogue, const std::string& name) {
+LlmCatalogue::Entry NamedEntry(const LlmCatalogue& catalogue, const ReasonerRequest& request) {
+  const std::string& name = request.name;
   if (name.empty()) return {LlmCatalogue::NewServer("url"), {}};
   const auto found = catalogue.entries.find(name);
   if (found != catalogue.entries.end()) return found->second;
   if (name.find("://") != std::string::npos) Fail("--llm takes a name; give a URL with --llm-url");
-  Fail(fmt::format("there is no language model {}; there are {}, {}", QuoteValue(name),
+  Fail(fmt::format("{}there is no language model {}; there are {}, {}", request.place, QuoteValue(name),
                    kBuiltInName, fmt::join(std::views::keys(catalogue.entries), ", ")));
 }
 
@@ -81,7 +82,7 @@ Reasoner ChooseReasoner(const ReasonerRequest& request) {
     Fail(request.name.empty() ? "--llm-model needs --llm-url or --llm"
                               : "the built-in reasoner takes no --llm-url or --llm-model");
   }
-  LlmCatalogue::Entry entry = NamedEntry(catalogue, request.name);
+  LlmCatalogue::Entry entry = NamedEntry(catalogue, request);
   const bool serverless = entry.server.url().empty() && entry.DealsOut();
   if (overridden && (serverless || entry.agents.size() == kAgents.size())) {
     Fail(

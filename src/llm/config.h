@@ -30,6 +30,8 @@ struct ReasonerRequest {
   std::string model;
   bool no_pictures = false;
   bool replay = false;
+  // Comes before a complaint about `name`.
+  std::string place;
 };
 
 // Gives a server for every agent but those left to the built-in reasoner. Throws Error(kUsage).

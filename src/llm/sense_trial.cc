@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "llm/endpoint.h"
 #include "schema/llm.pb.h"
@@ -28,6 +29,8 @@ struct SenseFindings {
   // When each trial that has begun ends, or ended.
   std::map<std::string, std::chrono::steady_clock::time_point> trials;
   std::map<std::string, Reply> refusals;
+  // A server that has heard once refuses only that recording, whatever it says.
+  std::set<std::string> proved;
 };
 
 }  // namespace
@@ -70,7 +73,11 @@ std::optional<Reply> SenseTrial::KnownRefusal() const {
 void SenseTrial::Note(const Reply& reply) {
   SenseFindings& findings = SenseFindings::OfProcess();
   const std::scoped_lock lock(findings.mutex);
-  if (reply.ending == Reply::Ending::kUnheard && !hearing_.empty())
+  if (reply.ending == Reply::Ending::kWhole && !hearing_.empty()) {
+    findings.proved.insert(hearing_);
+    findings.refusals.erase(hearing_);
+  }
+  if (reply.ending == Reply::Ending::kUnheard && !hearing_.empty() && !findings.proved.contains(hearing_))
     findings.refusals.emplace(hearing_, reply);
   if (reply.ending == Reply::Ending::kUnseen && !sight_.empty())
     findings.refusals.emplace(sight_, reply);

@@ -19,20 +19,25 @@ namespace fs = std::filesystem;
 struct RoomNeeded {
   double least;
   double most;
+
+  RoomNeeded operator*(double count) const { return {least * count, most * count}; }
+  RoomNeeded operator+(RoomNeeded other) const { return {least + other.least, most + other.most}; }
 };
 
 constexpr RoomNeeded kRoomForAFilmHour{5, 50};
+// The units' files, which go once the film's archive is written.
+constexpr RoomNeeded kScratchForAFilmHour{5, 200};
 constexpr RoomNeeded kRoomForAVideo{0.1, 50};
 
-std::string CheckRoom(const fs::path& folder, double count, RoomNeeded each,
+std::string CheckRoom(const fs::path& folder, RoomNeeded needed,
                       const std::string& what) {
   std::error_code unknown;
   const double free = static_cast<double>(fs::space(folder, unknown).available) / 1e6;
-  if (unknown || free >= count * each.most) return "";
+  if (unknown || free >= needed.most) return "";
   const std::string text = fmt::format(
       "the disk of {} has {:.1f} MB of free space, and {} will take {:.1f} to {:.1f} MB",
-      Printable(folder), free, what, count * each.least, count * each.most);
-  if (free < count * each.least)
+      Printable(folder), free, what, needed.least, needed.most);
+  if (free < needed.least)
     throw Error(ErrorKind::kUsage, text + "; make room, or choose another folder");
   return text;
 }
@@ -43,9 +48,14 @@ std::string CheckRoomForArchives(const fs::path& archives, const std::vector<Fou
   // A damaged header may claim any length, and must not hold up the other films.
   constexpr double kLongestBelievedSeconds = 12 * 3600;
   double seconds = 0;
-  for (const FoundFilm& film : films) seconds += std::min(film.seconds, kLongestBelievedSeconds);
-  return CheckRoom(archives, seconds / 3600, kRoomForAFilmHour,
-                   fmt::format("the archives for {} of film", FormatDuration(seconds)));
+  double longest = 0;
+  for (const FoundFilm& film : films) {
+    const double believed = std::min(film.seconds, kLongestBelievedSeconds);
+    seconds += believed;
+    longest = std::max(longest, believed);
+  }
+  return CheckRoom(archives, kRoomForAFilmHour * (seconds / 3600) + kScratchForAFilmHour * (longest / 3600),
+                   fmt::format("the analysis of {} of film", FormatDuration(seconds)));
 }
 
 std::string CheckRoomForEdits(const JobSpec& spec) {
@@ -53,7 +63,7 @@ std::string CheckRoomForEdits(const JobSpec& spec) {
     return "";
   const int64_t count = std::ranges::count_if(
       spec.instructions, [&](const Instruction& one) { return !IsFolder(spec.edits / one.id()); });
-  return CheckRoom(spec.edits, static_cast<double>(count), kRoomForAVideo, Counted(count, "video"));
+  return CheckRoom(spec.edits, kRoomForAVideo * static_cast<double>(count), Counted(count, "video"));
 }
 
 }  // namespace cineloom

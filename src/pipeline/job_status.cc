@@ -36,6 +36,8 @@ std::string StateLine(const Json& status) {
   const std::string ago =
       job.empty() ? "" : " " + FormatDuration(SecondsSince1970() - UpdatedAt(status)) + " ago";
   if (state == "starting") return "Starting: a job holds the folder, and is making its checks.";
+  if (state == "queued") return "Submitted: Slurm has yet to run it, or the rest of it.";
+  if (state == "abandoned") return "Not finished: Slurm has ended it. Submit it again to go on.";
   if (state == "done") return fmt::format("Done{}.", ago);
   if (state == "died") {
     return fmt::format("Died{}, without a last word. Run the same command to go on.", ago);

@@ -90,6 +90,13 @@ double GuessOf(const Stratum& films) {
                                std::mem_fn(&PendingFilm::Guess));
 }
 
+// By cost, so that a few seconds of film do not stand for hours.
+Stratum::const_iterator MiddleOf(const Stratum& films) {
+  double before = GuessOf(films) / 2;
+  return std::find_if(films.begin(), films.end() - 1,
+                      [&](const PendingFilm& film) { return (before -= film.Guess()) <= 0; });
+}
+
 std::vector<Stratum> Stratify(const Stratum& films) {
   std::map<std::vector<std::string>, Stratum> by_senses;
   for (const PendingFilm& film : films)
@@ -190,6 +197,9 @@ class Projector {
 
   void Count(const Stratum& stratum, const PendingFilm& sampled_film, const Sampled& sampled) {
     ProjectedWork& work = projection_.films;
+    // What HDF5's tables and the page take for a film of any length.
+    constexpr double kFixedBytes = 250e3;
+    const double fixed = std::min(sampled.bytes(), kFixedBytes);
     const double length_error = sampled.film_seconds() / sampled_film.Seconds();
     for (const PendingFilm& film : stratum) {
       const double seconds = film.Seconds() * (film.surveyed.seconds() > 0 ? 1 : length_error);
@@ -198,7 +208,7 @@ class Projector {
       work.seconds += seconds;
       work.core_seconds += sampled.core_seconds() * film.Guess() / sampled_film.Guess();
       work.bytes += std::max(
-          sampled.bytes() * scale - static_cast<double>(film.surveyed.archive_bytes()), 0.0);
+          fixed + (sampled.bytes() - fixed) * scale - static_cast<double>(film.surveyed.archive_bytes()), 0.0);
       projection_.scratch_bytes =
           std::max(projection_.scratch_bytes, sampled.scratch_bytes() * scale);
     }
@@ -209,12 +219,11 @@ class Projector {
   // A film that fails is left out, and its neighbour is tried.
   void SampleFilms(const Stratum& films) {
     for (std::vector<Stratum> strata = Stratify(films); !strata.empty() && !report_.stop;) {
-      const auto middle = [](const Stratum& one) { return one.begin() + std::ssize(one) / 2; };
       std::vector<std::string> ids(strata.size());
       std::ranges::transform(strata, ids.begin(),
-                             [&](const Stratum& one) { return middle(one)->entry->id(); });
+                             [&](const Stratum& one) { return MiddleOf(one)->entry->id(); });
       const std::vector<Outcome> outcomes = RunAll("sample", ids, [&](int index) {
-        const PendingFilm& film = *middle(strata[index]);
+        const PendingFilm& film = *MiddleOf(strata[index]);
         Unit unit;
         FilmUnit& sample = *unit.mutable_sample()->mutable_film() = UnitOf(*film.entry);
         *sample.mutable_senses() = film.surveyed.senses();
@@ -222,10 +231,10 @@ class Projector {
       });
       for (size_t i = 0; i < strata.size(); ++i) {
         if (outcomes[i].has_sampled()) {
-          Count(strata[i], *middle(strata[i]), outcomes[i].sampled());
+          Count(strata[i], *MiddleOf(strata[i]), outcomes[i].sampled());
           strata[i].clear();
         } else {
-          strata[i].erase(middle(strata[i]));
+          strata[i].erase(MiddleOf(strata[i]));
         }
       }
       std::erase_if(strata, std::mem_fn(&Stratum::empty));

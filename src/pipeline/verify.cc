@@ -36,6 +36,11 @@ class ArchiveCheck {
       Fail("no_archive", "its damaged archive was set aside; analyse its film again");
       return;
     }
+    if (!FileExists(archive_) && ReadStamp(archive_).has_head()) {
+      Warn("archive_gone", fmt::format("its archive is gone; analyse its film again, or forget it "
+                                       "by removing .cineloom/stamps/{}", result_.id));
+      return;
+    }
     if (!Attempt("unreadable", [&] { result_.bytes = InputFile(archive_).size(); })) return;
     Memory memory;
     if (!Attempt("damaged", [&] { memory = Read(); })) return;
@@ -100,13 +105,11 @@ class ArchiveCheck {
   VerifiedArchive& result_;
 };
 
-// With those of the films whose archives were set aside and not made again.
+// With those of the films whose archives were deleted, or set aside and not made again.
 std::set<std::string> IdsToVerify(const fs::path& folder) {
   const std::vector<std::string> whole = ArchiveCorpus(folder).FilmIds();
   std::set<std::string> ids(whole.begin(), whole.end());
-  for (const std::string& id : StampedIds(folder)) {
-    if (FileExists(SetAsidePath(ArchivePath(folder, id)))) ids.insert(id);
-  }
+  ids.merge(StampedIds(folder));
   return ids;
 }
 

@@ -302,6 +302,27 @@ bool IsCorpusIndexCurrent(const std::filesystem::path& archives, const CorpusRec
   }
 }
 
+std::vector<std::string> VerifyCorpusIndex(const std::filesystem::path& archives) {
+  std::vector<std::string> faults;
+  std::vector<search::BlockFileName> files;
+  try {
+    if (const std::optional<search::Manifest> manifest = search::ReadManifest(archives)) {
+      files = manifest->segments;
+      files.insert(files.end(), manifest->centres.begin(), manifest->centres.end());
+    }
+  } catch (const Error& error) {
+    faults.emplace_back(error.what());
+  }
+  for (const search::BlockFileName& name : files) {
+    try {
+      if (name.bytes > 0) search::BlockReader(search::CorpusIndexFolder(archives), name).Verify();
+    } catch (const search::UnusableIndex& error) {
+      faults.push_back(std::string(error.what()) + "; the stage index makes it again");
+    }
+  }
+  return faults;
+}
+
 CorpusUpdate UpdateCorpusIndex(const std::filesystem::path& archives, const CorpusRecipe& recipe,
                                const Team& team, const Checkpoint& checkpoint) {
   return search::Updater(archives, recipe, team, checkpoint).Run();

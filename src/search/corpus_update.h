@@ -44,6 +44,9 @@ struct CorpusUpdate {
 // each archive, and opens none.
 bool IsCorpusIndexCurrent(const std::filesystem::path& archives, const CorpusRecipe& recipe);
 
+// Reads all of it, and says what is damaged or missing. The next update makes that again.
+std::vector<std::string> VerifyCorpusIndex(const std::filesystem::path& archives);
+
 // Names characters across the episodes of each series that has changed, and indexes what has
 // changed. Every member of the team calls it, while nothing else writes to the folder, and the
 // files are the same for any size of team. Until it ends, the old index stays as it was.

@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/progress.h"
+#include "bench/benchmark.h"
 #include "compute/cuda_path.h"
 #include "inputs/faults.h"
 #include "llm/config.h"
@@ -83,6 +84,14 @@ void WarnOfServers(const SlurmJob& job) {
   }
 }
 
+bool GivesRanksGpus(const JobStep& step) {
+  const auto asks_gpus = [](const std::string& option) {
+    return option.starts_with("--gpus") || option.starts_with("--gres=gpu");
+  };
+  return step.settings.gpus_per_node > 0 ||
+         (!step.serves && std::ranges::any_of(step.settings.sbatch, asks_gpus));
+}
+
 bool DecodesFilms(const JobSpec& spec) {
   return !std::ranges::all_of(ListFilms(spec), &FoundFilm::archive_only);
 }
@@ -90,6 +99,7 @@ bool DecodesFilms(const JobSpec& spec) {
 RoleFilter RolesOfJob(const JobSpec& spec) {
   return [&spec, decodes = DecodesFilms(spec)](const std::string& name) {
     const ModelRole& role = RoleNamed(name);
+    if (spec.benchmark) return spec.benchmark->UsesWeightsFor(name);
     if (decodes && role.analyses) return true;
     if (role.search && !spec.films.empty() && (decodes || spec.stages.contains(kIndexStage)))
       return true;
@@ -111,17 +121,16 @@ ToolkitRequest ServerWeights(const SlurmJob& job) {
 
 void CheckSlurmJob(const SlurmJob& job) {
   Faults faults;
-  const auto has_gpus = [](const JobStep& step) { return step.settings.gpus_per_node > 0; };
-  if (!HasCudaPath() && std::ranges::any_of(job.steps, has_gpus)) {
+  if (!HasCudaPath() && std::ranges::any_of(job.steps, GivesRanksGpus)) {
     faults.Add(fmt::format(
         "{} gives the ranks GPUs, but this is a CPU build, so they would stand idle; remove "
-        "\"gpus_per_node\", or use the profile a100-server, whose GPUs are for a model server",
+        "\"gpus_per_node\" and any GPUs from \"sbatch\", or use the profile a100-server, whose GPUs are for a model server",
         job.site.name));
   }
   const JobSpec& spec = job.spec;
-  faults.Try([&] { CheckJobFilms(spec); });
+  if (!spec.benchmark) faults.Try([&] { CheckJobFilms(spec); });
   if (!spec.films.empty()) CheckWritable(spec.archives, faults);
-  if (spec.Compiles()) CheckWritable(spec.edits, faults);
+  if (spec.Compiles() || spec.benchmark) CheckWritable(spec.edits, faults);
   if (spec.study.score && spec.Scores()) CheckWritable(spec.study.score->out, faults);
   faults.RequireNone();
   WarnOfServers(job);

@@ -15,6 +15,7 @@ bool MakesArchives(std::string_view stage) {
 
 bool HasWorkIn(const JobSpec& spec, std::string_view stage) {
   if (stage == kScoreStage) {
+    if (spec.RunsBenchmark()) return true;
     // Alone, it would ask a judge of videos that this job does not render.
     return spec.Scores() && (spec.instructions.empty() || spec.stages.contains(kRenderStage));
   }
@@ -48,7 +49,7 @@ std::vector<SiteStep> BusySteps(const Site& site, const JobSpec& spec) {
 }  // namespace
 
 std::filesystem::path MainOutput(const JobSpec& spec) {
-  if (spec.Compiles()) return std::filesystem::absolute(spec.edits);
+  if (spec.Compiles() || spec.RunsBenchmark()) return std::filesystem::absolute(spec.edits);
   const bool only_scores = spec.films.empty() && spec.study.score;
   return std::filesystem::absolute(only_scores ? spec.study.score->out : spec.archives);
 }
@@ -71,7 +72,7 @@ std::vector<JobStep> PlanSteps(const SlurmJob& job, const DescribeStages& descri
   for (JobStep& step : steps) {
     const JobSpec spec = describe(step.stages);
     step.output = MainOutput(spec);
-    step.kind = spec.Compiles() || spec.Scores() ? "benchmark" : "archive";
+    step.kind = spec.Compiles() || spec.Scores() || spec.RunsBenchmark() ? "benchmark" : "archive";
     if (step.serves) step.kind = "server";
   }
   return steps;
@@ -87,7 +88,7 @@ JobStep PlanTemplateStep(const SlurmJob& job, const std::string& kind,
     if (job.spec.stages.contains(stage) && (kind != "archive" || MakesArchives(stage)))
       step.stages.emplace_back(stage);
   }
-  if (step.stages.empty()) throw Error(ErrorKind::kUsage, "this job makes no archives");
+  if (step.stages.empty() || (kind == "archive" && job.spec.RunsBenchmark())) throw Error(ErrorKind::kUsage, "this job makes no archives");
   const JobSpec spec = describe(step.stages);
   if (step.serves && !AsksOwnServer(spec)) {
     throw Error(ErrorKind::kUsage,

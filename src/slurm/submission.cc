@@ -11,8 +11,8 @@
 #include "base/files.h"
 #include "base/progress.h"
 #include "inputs/frozen_job.h"
-#include "pipeline/output_folder.h"
 #include "slurm/job_script.h"
+#include "slurm/queue.h"
 #include "slurm/subprocess.h"
 #include "text/scan.h"
 #include "text/strings.h"
@@ -57,15 +57,26 @@ std::string CallSbatch(std::vector<std::string> words, const SlurmJob& job) {
 
 void SubmitSteps(const SlurmJob& job, const fs::path& folder, std::vector<std::string>& ids) {
   const SubmittedFiles files{FreezeJob(job.file, job.instruction_list, folder), folder / "failed"};
+  const std::vector<std::string> earlier = LiveSlurmJobs(MainOutput(job.spec));
+  if (!earlier.empty()) {
+    Log(fmt::format("warning: this folder has a job in the queue already, and the new one will "
+                    "follow it; `scancel {}` ends that one", fmt::join(earlier, " ")));
+  }
   for (const JobStep& step : job.steps) {
     const fs::path script = folder / fmt::format("step-{}.sbatch", ids.size() + 1);
     PublishFile(script, BatchScript(job, step, files));
     // The script has them too, but there a user's SBATCH_ variables would overrule them.
     std::vector<std::string> words = SbatchOptions(job, step, files);
     if (!ids.empty()) std::ranges::copy(OptionsToFollow(ids.back()), std::back_inserter(words));
+    // Or it would hold its nodes while it waits for the folder.
+    if (ids.empty() && !earlier.empty())
+      words.push_back(fmt::format("--dependency=afterany:{}", fmt::join(earlier, ":")));
     words.push_back(script);
     ids.push_back(CallSbatch(words, job));
   }
+  std::vector<std::string> summaries(job.steps.size());
+  std::ranges::transform(job.steps, summaries.begin(), StepSummary);
+  RecordSubmission(folder, ids, summaries);
 }
 
 }  // namespace
@@ -74,7 +85,7 @@ std::vector<std::string> SubmitJob(const SlurmJob& job) {
   const fs::path output = MainOutput(job.spec);
   const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   const fs::path folder =
-      WorkFolder(output) / "slurm" / fmt::format("{:%Y%m%d-%H%M%S}-{}", now, getpid());
+      SubmissionsFolder(output) / fmt::format("{:%Y%m%d-%H%M%S}-{}", now, getpid());
   MakeFolders(folder);
   std::vector<std::string> ids;
   try {

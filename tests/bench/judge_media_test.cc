@@ -229,6 +229,21 @@ TEST_F(JudgeMediaTest, SoundIsRefusedOnceAndTheRefusalIsReplayed) {
   }
 }
 
+TEST_F(JudgeMediaTest, OneBadRecordingDoesNotMakeAJudgeDeaf) {
+  Use("openai");
+  mock_.Script({JudgeRefuses(400, "cannot decode the audio"), JudgeSays("heard"),
+                JudgeRefuses(400, "bad audio"), JudgeSays("heard again")});
+  const auto ask = [&](const char* label) {
+    Exhibit sound = Sound();
+    sound.label = label;
+    return Ask({sound}).answer;
+  };
+  EXPECT_EQ(ask("first").kind, Answer::Kind::kFailed);
+  EXPECT_EQ(ask("second").text, "heard");
+  EXPECT_EQ(ask("third").kind, Answer::Kind::kFailed);
+  EXPECT_EQ(ask("fourth").text, "heard again");
+}
+
 TEST_F(JudgeMediaTest, AJudgeThatRefusesPicturesIsBlindAndNotBroken) {
   Use("openai");
   mock_.Script({JudgeRefuses(500, "image input is not supported"), JudgeSays("heard")});

@@ -159,6 +159,10 @@ def test_a_deaf_judge_leaves_sound_questions_unanswered(golden, judge):
     ]
     assert "audio input is not supported" in (folder / "output/report.html").read_text()
 
+    judge.deaf = False
+    cineloom(*WORDS, *judge.options("openai"), "--no-objective", code=(0, 1))
+    assert results(folder)["field.1"]["realism"]["audio_included"]
+
 
 def test_official_prompts_are_chosen_by_category(golden, judge):
     folder = golden("ordinary")

@@ -162,6 +162,20 @@ def test_changed_video_judge_or_prompts_are_asked_again(golden, judge, plain):
     assert read_json(folder / "out/scores.json")["judge"]["prompts"] == str(folder / "prompts")
 
 
+def test_answers_go_and_return_with_their_video(golden, judge):
+    folder, words = golden("ordinary")
+    words += judge.options()
+    cineloom(*words)
+    judge.take_counts()
+    video = folder / "edited_videos/3.mp4"
+    video.rename(folder / "aside")
+    assert "there is no edited video" in cineloom(*words, code=1).stdout
+    (folder / "aside").rename(video)
+    cineloom(*words)
+    assert "--no-pictures forbids" in cineloom(*words, "--no-pictures", code=2).stderr
+    assert judge.take_counts() == {}
+
+
 def test_resumes_from_the_official_scorers_file(golden, judge):
     folder, words = golden("ordinary")
     cases = read_json(folder / "expected/checklist_evaluated.json")

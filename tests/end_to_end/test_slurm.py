@@ -17,7 +17,6 @@ from program import (
     cineloom,
     corpus_data,
     read_json,
-    status,
     wait_until,
 )
 
@@ -122,7 +121,8 @@ def test_a_signalled_job_is_requeued_and_makes_the_same_archives(slurm, slow, tm
     log = (archives / f"slurm-{number}.log").read_text()
     assert "the ranks stopped on a signal; requeueing" in log
     assert log.count("on 2 ranks") == log.count("on north,south") == 2
-    assert status(archives)["state"] == "done"
+    seen = json.loads(cineloom("status", archives, "--json", launcher=slurm.launcher).stdout)
+    assert (seen["state"], seen["slurm"][0]["state"]) == ("done", "COMPLETED")
     assert corpus_data(archives) == slow[1]
 
 

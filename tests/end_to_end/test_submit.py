@@ -69,6 +69,7 @@ MISTAKES = {
     "chain:\n- stages: probe\n- stages: link": 'line 3: "link" is out of place',
     "chain:\n- stages: probe": 'no step of the chain has the stage "listen"',
     "gpus_per_node: 4": "this is a CPU build",
+    "sbatch: [--gres=gpu:4]": "this is a CPU build",
     "- cpu": "expected keys and values",
 }
 
@@ -94,6 +95,15 @@ def test_a_mistyped_inner_key_of_a_job_is_named(text, meant, job):
     job.write_text(text + "\nfilms: .")
     said = cineloom("submit", job, code=2).stderr
     assert re.search(f'job.yaml, line 2: unknown key .*; did you mean "{meant}"', said)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("profile: fsat", "profile must be"), ("llm: locl", "no language model"), ("nodes: 2", "site")],
+)
+def test_a_mistyped_name_in_a_job_has_its_line(text, said, job):
+    job.write_text(f"films: .\n{text}")
+    assert re.search(f"job.yaml, line 2: .*{said}", cineloom("submit", job, code=2).stderr)
 
 
 def test_a_dry_run_fills_in_the_site_and_writes_nothing(job):
@@ -134,6 +144,57 @@ def test_a_submitted_job_is_frozen_with_its_instructions(job, stand_in):
     [frozen] = job.parent.glob("edits/.cineloom/slurm/*/job.yaml")
     assert "1 edit in" in cineloom("run", frozen, "--plan-only").stdout
     assert job.with_name("archives").joinpath("plain.h5").exists()
+
+
+def test_status_tells_what_slurm_has_made_of_a_chain(job, stand_in, edits):
+    calls = stand_in("sbatch", 'echo $((40 + $(wc -l <"$0.calls")))')
+    chain = "chain:\n- stages: probe, listen, watch, link, describe, narrate, index\n"
+    chain += "- {stages: 'plan, render, score', nodes: 3}"
+    assert with_site(job, chain).stdout == "41\n42\n"
+
+    def state(queue):
+        stand_in("squeue", f"printf '{queue}'")
+        return json.loads(cineloom("status", job, "--json").stdout)["state"]
+
+    assert state("41|PENDING|Resources\\n42|PENDING|Dependency\\n") == "queued"
+    assert re.search(r"job 41 \(probe, .*: pending \(Resources", cineloom("status", job).stdout)
+    cineloom("run", job, "--stages=probe,watch,link", env=os.environ | {"SLURM_JOB_ID": "41"})
+    assert state("42|PENDING|Priority\\n") == "queued"
+    (edits / "slurm-42.log").write_text("[10:00:00] slurm: cannot load the modules gcc\n")
+    assert state("42|FAILED|NonZeroExitCode\\n") == state("") == "abandoned"
+    assert "slurm-42.log: cannot load the modules gcc" in cineloom("status", job).stdout
+
+    state("42|RUNNING|None\\n")
+    assert "`scancel 42`" in with_site(job, "nodes: 1").stderr
+    assert "--dependency=afterany:42" in calls()[-1]
+    cineloom("run", job, "--plan-only")
+    assert state("") == "done"
+
+
+@pytest.mark.parametrize("command", ["prepare", "submit"])
+def test_a_benchmarks_job_file_is_submitted(command, tmp_path, stand_in):
+    calls = stand_in("sbatch", "echo 41")
+    task = {"task_id": "t", "target_duration": 4, "constraint_ledger": []}
+    task["clip_pool"] = [{"clip_id": "C1", "duration": 6}]
+    (tmp_path / "tasks.jsonl").write_text(json.dumps(task))
+    job = tmp_path / "job.yaml"
+    job.write_text("score: {benchmark: refinecut, tasks: tasks.jsonl}\nout: scores\n")
+    cineloom(command, job)
+    assert len(calls()) == 1
+    if command == "submit":
+        [frozen] = tmp_path.glob("scores/.cineloom/slurm/*/job.yaml")
+        assert "VES" in cineloom("run", frozen).stdout
+        assert (tmp_path / "scores/scores.json").exists()
+
+
+def test_prepare_misses_a_plugin_that_srun_lacks(job, stand_in):
+    stand_in("srun", "echo 'MPI plugin types are... none pmi2'")
+    stand_in("sbatch")
+    site = job.with_name("site.yaml")
+    site.write_text("launcher: srun")
+    assert "no MPI plugin pmix" in cineloom("prepare", job, "--site", site, code=2).stderr
+    site.write_text("launcher: srun\nlauncher_options: [--mpi=pmi2]")
+    cineloom("prepare", job, "--site", site)
 
 
 def test_a_refused_step_leaves_no_part_of_the_chain(job, stand_in):
@@ -190,6 +251,7 @@ def leaving(status, code):
         ({"state": "quota"}, 75, 75, False),
         (None, 0, 75, True),
         (None, 2, 2, False),
+        (None, 1, 2, False),
     ],
 )
 def test_the_status_of_this_run_decides(status, launcher_code, code, requeued, script, edits):

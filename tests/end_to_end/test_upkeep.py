@@ -151,6 +151,19 @@ def test_verify_names_weak_and_missing_layers(film, analysed, llm):
     assert "no archives" in cineloom("verify", film.parent, code=2).stderr
 
 
+def test_verify_misses_a_deleted_archive_and_a_damaged_index(film, archives):
+    for seed in (2, 3):
+        make_film(film.with_name(f"reel{seed}.mp4"), seed=seed)
+    cineloom("analyze", film.parent, "--out", archives, *FAST)
+    (archives / "quay.h5").unlink()
+    change_byte(next(archives.glob(".cineloom/corpus/*.blocks")), 3)
+    text = cineloom("verify", archives).stdout
+    assert "quay: warning: its archive is gone" in text
+    assert re.search("corpus index: warning: .*blocks is damaged", text)
+    cineloom("analyze", film.parent, "--out", archives, *FAST)
+    assert not re.search("corpus index|is gone", cineloom("verify", archives).stdout)
+
+
 def test_verify_tells_other_writers_from_damage(analysed):
     with h5py.File(analysed / "quay.h5", "r+") as file:
         file["lines/text"][0] = "Mind the step"
