@@ -22,5 +22,6 @@ endfunction()
 
 function(cineloom_use_precompiled target name)
   target_link_libraries(${target} PRIVATE $<TARGET_PROPERTY:${name},INTERFACE_LINK_LIBRARIES>)
+  target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${name},INTERFACE_COMPILE_OPTIONS>)
   target_precompile_headers(${target} REUSE_FROM ${name})
 endfunction()

@@ -7,6 +7,8 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC cineloom_text fmt::fmt GTest::gmock_main)
 
 cineloom_precompiled(test_headers HEADERS <gmock/gmock.h> LINKS GTest::gmock)
+# Optimising GoogleTest's macros would take longer than all the tests run.
+target_compile_options(test_headers PUBLIC -O0)
 
 # One program for each folder of src/ that has tests here.
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cc)

@@ -50,7 +50,8 @@ class OpenExhibit {
     }
     probe_ = ProbeFilm(exhibit.path, [](double) { ThrowIfStopped(); });
     seconds_ = SecondsOf(probe_.film(), probe_.film().duration_ticks());
-    if (server.api() == Server::GEMINI && server.pictures_per_request() > 0) video_type_ = VideoTypeOf(probe_);
+    if (server.api() == Server::GEMINI && server.pictures_per_request() > 0)
+      video_type_ = VideoTypeOf(probe_);
   }
 
   const Exhibit& exhibit() const { return exhibit_; }

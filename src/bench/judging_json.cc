@@ -66,7 +66,8 @@ std::string TakeStringMended(std::string_view& text) {
 
 // A number that is not finite becomes the string that Python prints for it.
 std::string TakeWordMended(std::string_view& text) {
-  const std::string_view word = text.substr(0, std::max<size_t>(text.find_first_of("\"{}[],: \t\r\n"), 1));
+  const std::string_view word =
+      text.substr(0, std::max<size_t>(text.find_first_of("\"{}[],: \t\r\n"), 1));
   text.remove_prefix(word.size());
   if (word == "NaN") return R"("nan")";
   double number = 0;
@@ -81,7 +82,8 @@ std::string TakeWordMended(std::string_view& text) {
 
 std::optional<Json> ParseAsPython(std::string_view text) {
   std::string mended;
-  while (!text.empty()) mended += text.front() == '"' ? TakeStringMended(text) : TakeWordMended(text);
+  while (!text.empty())
+    mended += text.front() == '"' ? TakeStringMended(text) : TakeWordMended(text);
   return ParseStrictly(mended);
 }
 

@@ -37,8 +37,10 @@ std::string TableForTerminal(const Json& records) {
 std::string JudgeInWords(const Json& judge) {
   if (judge.is_null()) return "";
   const std::string prompts = MemberText(judge, "prompts");
-  return fmt::format("Judged by {}, which was shown {}, with {}. Only scores from the official judge and "
-      "prompts can be compared with the leaderboard.", MemberText(judge, "model"), MemberText(judge, "shown"),
+  return fmt::format(
+      "Judged by {}, which was shown {}, with {}. Only scores from the official judge and "
+      "prompts can be compared with the leaderboard.",
+      MemberText(judge, "model"), MemberText(judge, "shown"),
       prompts == "built-in" ? "Cineloom's own prompts" : "the prompts in " + prompts);
 }
 

@@ -55,7 +55,8 @@ JudgePrompts::JudgePrompts(std::span<const PromptName> names, const BenchmarkSet
   }
   if (!lacked.empty()) {
     settings.Fail(fmt::format("{} lacks {}; {} takes the official scorer's folder of prompts",
-                              Printable(folder_), fmt::join(lacked, ", "), settings.Spelt("prompt-dir")));
+                              Printable(folder_), fmt::join(lacked, ", "),
+                              settings.Spelt("prompt-dir")));
   }
   for (const PromptName& name : names) {
     const std::string own(name.own);

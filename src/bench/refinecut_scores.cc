@@ -78,7 +78,8 @@ std::string Shortfall(const Json& record) {
     faults.push_back(fmt::format("{} fails: {}", judging::MemberText(entry, "item_id"),
                                  judging::MemberText(entry, "evidence")));
   }
-  if (record.at("duration_pass") == 0) faults.emplace_back("its length misses the target by over 2 s");
+  if (record.at("duration_pass") == 0)
+    faults.emplace_back("its length misses the target by over 2 s");
   return fmt::to_string(fmt::join(faults, "; "));
 }
 
@@ -116,7 +117,7 @@ std::string WriteTaskScores(const Json& planner, const Json& records, const Json
   sheet.tables = {{"RefineCut-Bench, by Cineloom's own verifier", rows},
                   {"Planner", Json::array({who})},
                   {"Tasks that fall short", shortfalls},
-{"Tasks with placeholders, which no footage fills", unfilmed},
+                  {"Tasks with placeholders, which no footage fills", unfilmed},
                   {"Tasks that are left out", failed}};
   sheet.more = {{"planner", planner},
                 {"summary", summary},
@@ -129,7 +130,8 @@ std::string WriteTaskScores(const Json& planner, const Json& records, const Json
     text += fmt::format("\n\nreport.html says why {} fell short.",
                         Counted(std::ssize(shortfalls), "task"));
   if (!unfilmed.empty())
-    text += fmt::format("\n\nPlaceholders stand for footage in {}.", Counted(std::ssize(unfilmed), "task"));
+    text += fmt::format("\n\nPlaceholders stand for footage in {}.",
+                        Counted(std::ssize(unfilmed), "task"));
   return text;
 }
 

@@ -48,7 +48,7 @@ void ReadReasonerOptions(const CommandLine& line, const Job& job, JobSpec& spec)
                                 .model = line.Text("llm-model").value_or(""),
                                 .no_pictures = line.Has("no-pictures"),
                                 .replay = line.Has("replay"),
-.place = line.Has("llm") ? "" : job.llm_place};
+                                .place = line.Has("llm") ? "" : job.llm_place};
   spec.reasoner = ChooseReasoner(request);
   ChooseStudyServers(request, spec);
   if (spec.reasoner.servers().empty()) {

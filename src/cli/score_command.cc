@@ -85,7 +85,8 @@ Job ScoreJob(const CommandLine& line) {
 }  // namespace
 
 Command ScoreCommand() {
-  std::string usage = "cinebench --instructions FILE --edits EDITS --archives ARCHIVES --out SCORES";
+  std::string usage =
+      "cinebench --instructions FILE --edits EDITS --archives ARCHIVES --out SCORES";
   for (const BenchmarkKind& kind : AllBenchmarks())
     usage += "\n       cineloom score " + kind.name + " " + kind.usage;
   std::vector<Option> options = OwnOptions();

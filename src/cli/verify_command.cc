@@ -49,7 +49,7 @@ std::string VerifiedAsJson(const Verified& archives, const std::vector<std::stri
                   {"warning", CountWithStatus(archives, "warning")},
                   {"error", CountWithStatus(archives, "error")},
                   {"films", films},
-{"index", index}};
+                  {"index", index}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -93,9 +93,11 @@ int VerifyCorpus(const CommandLine& line, const std::vector<std::string>& /*argu
       VerifyArchives(line.Operand("ARCHIVES"), ReadFilmFolders(line),
                      line.Count("threads", kMostThreads).value_or(DefaultThreads(placement)));
   const std::vector<std::string> index = VerifyCorpusIndex(line.Operand("ARCHIVES"));
-  std::cout << (line.Has("json") ? VerifiedAsJson(archives, index) : VerifiedAsText(archives, index));
-  const bool fails = CountWithStatus(archives, "error") > 0 ||
-                     (line.Has("strict") && (CountWithStatus(archives, "warning") > 0 || !index.empty()));
+  std::cout << (line.Has("json") ? VerifiedAsJson(archives, index)
+                                 : VerifiedAsText(archives, index));
+  const bool fails =
+      CountWithStatus(archives, "error") > 0 ||
+      (line.Has("strict") && (CountWithStatus(archives, "warning") > 0 || !index.empty()));
   return fails ? kExitSomeFailed : kExitDone;
 }
 

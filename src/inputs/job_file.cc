@@ -137,7 +137,8 @@ Job ReadJobFile(const fs::path& given, KnownNames editor_keys) {
                 NewerFormatError(file.name(), version, kJobFormatVersion).what());
   for (const std::string_view key : {"nodes", "partition", "account", "time", "memory"}) {
     if (const InputNode* field = fields.Find({key}))
-      file.Fail(field->line, fmt::format(R"("{}" is a key of the site; indent it under "site:")", key));
+      file.Fail(field->line,
+                fmt::format(R"("{}" is a key of the site; indent it under "site:")", key));
   }
   RequireKnownKeys(file, root, kKeys);
 

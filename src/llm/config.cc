@@ -23,8 +23,9 @@ LlmCatalogue::Entry NamedEntry(const LlmCatalogue& catalogue, const ReasonerRequ
   const auto found = catalogue.entries.find(name);
   if (found != catalogue.entries.end()) return found->second;
   if (name.find("://") != std::string::npos) Fail("--llm takes a name; give a URL with --llm-url");
-  Fail(fmt::format("{}there is no language model {}; there are {}, {}", request.place, QuoteValue(name),
-                   kBuiltInName, fmt::join(std::views::keys(catalogue.entries), ", ")));
+  Fail(fmt::format("{}there is no language model {}; there are {}, {}", request.place,
+                   QuoteValue(name), kBuiltInName,
+                   fmt::join(std::views::keys(catalogue.entries), ", ")));
 }
 
 // How a model thinks and counts pictures goes with the model.

@@ -77,7 +77,8 @@ void SenseTrial::Note(const Reply& reply) {
     findings.proved.insert(hearing_);
     findings.refusals.erase(hearing_);
   }
-  if (reply.ending == Reply::Ending::kUnheard && !hearing_.empty() && !findings.proved.contains(hearing_))
+  if (reply.ending == Reply::Ending::kUnheard && !hearing_.empty() &&
+      !findings.proved.contains(hearing_))
     findings.refusals.emplace(hearing_, reply);
   if (reply.ending == Reply::Ending::kUnseen && !sight_.empty())
     findings.refusals.emplace(sight_, reply);

@@ -322,7 +322,8 @@ Exchange Classify(const Server& server, int status, const HttpReply& reply, cons
 bool SaysItCannotHear(const Exchange& outcome) {
   const std::string_view clues = outcome.clues;
   // These blame one recording.
-  if (Mentions(clues, {"decod", "corrupt", "duration", "too short", "failed to load"})) return false;
+  if (Mentions(clues, {"decod", "corrupt", "duration", "too short", "failed to load"}))
+    return false;
   if (outcome.kind == Kind::kRejected) {
     return Mentions(clues, {"audio", "text or image_url", "invalid message format", "content part",
                             "content type", "content[].type"});

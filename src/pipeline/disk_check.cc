@@ -29,8 +29,7 @@ constexpr RoomNeeded kRoomForAFilmHour{5, 50};
 constexpr RoomNeeded kScratchForAFilmHour{5, 200};
 constexpr RoomNeeded kRoomForAVideo{0.1, 50};
 
-std::string CheckRoom(const fs::path& folder, RoomNeeded needed,
-                      const std::string& what) {
+std::string CheckRoom(const fs::path& folder, RoomNeeded needed, const std::string& what) {
   std::error_code unknown;
   const double free = static_cast<double>(fs::space(folder, unknown).available) / 1e6;
   if (unknown || free >= needed.most) return "";
@@ -54,7 +53,8 @@ std::string CheckRoomForArchives(const fs::path& archives, const std::vector<Fou
     seconds += believed;
     longest = std::max(longest, believed);
   }
-  return CheckRoom(archives, kRoomForAFilmHour * (seconds / 3600) + kScratchForAFilmHour * (longest / 3600),
+  return CheckRoom(archives,
+                   kRoomForAFilmHour * (seconds / 3600) + kScratchForAFilmHour * (longest / 3600),
                    fmt::format("the analysis of {} of film", FormatDuration(seconds)));
 }
 
@@ -63,7 +63,8 @@ std::string CheckRoomForEdits(const JobSpec& spec) {
     return "";
   const int64_t count = std::ranges::count_if(
       spec.instructions, [&](const Instruction& one) { return !IsFolder(spec.edits / one.id()); });
-  return CheckRoom(spec.edits, kRoomForAVideo * static_cast<double>(count), Counted(count, "video"));
+  return CheckRoom(spec.edits, kRoomForAVideo * static_cast<double>(count),
+                   Counted(count, "video"));
 }
 
 }  // namespace cineloom

@@ -65,8 +65,8 @@ void WritePageOf(const Unit& unit, const Outcome& outcome) {
 
 std::vector<std::string> WriteJobPages(const JobSpec& spec) {
   const bool analysed = !spec.films.empty();
-  const bool edited =
-      !spec.estimate && (spec.Compiles() || spec.Scores() || spec.benchmark) && IsFolder(spec.edits);
+  const bool edited = !spec.estimate && (spec.Compiles() || spec.Scores() || spec.benchmark) &&
+                      IsFolder(spec.edits);
   std::error_code ignored;
   std::vector<std::string> warnings;
   if (analysed && !(edited && fs::equivalent(spec.archives, spec.edits, ignored)))

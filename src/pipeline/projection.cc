@@ -207,8 +207,9 @@ class Projector {
       ++work.items;
       work.seconds += seconds;
       work.core_seconds += sampled.core_seconds() * film.Guess() / sampled_film.Guess();
-      work.bytes += std::max(
-          fixed + (sampled.bytes() - fixed) * scale - static_cast<double>(film.surveyed.archive_bytes()), 0.0);
+      work.bytes += std::max(fixed + (sampled.bytes() - fixed) * scale -
+                                 static_cast<double>(film.surveyed.archive_bytes()),
+                             0.0);
       projection_.scratch_bytes =
           std::max(projection_.scratch_bytes, sampled.scratch_bytes() * scale);
     }

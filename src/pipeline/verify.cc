@@ -38,7 +38,8 @@ class ArchiveCheck {
     }
     if (!FileExists(archive_) && ReadStamp(archive_).has_head()) {
       Warn("archive_gone", fmt::format("its archive is gone; analyse its film again, or forget it "
-                                       "by removing .cineloom/stamps/{}", result_.id));
+                                       "by removing .cineloom/stamps/{}",
+                                       result_.id));
       return;
     }
     if (!Attempt("unreadable", [&] { result_.bytes = InputFile(archive_).size(); })) return;

@@ -112,7 +112,8 @@ struct Searcher::State {
       : encoders(std::move(models)), library(corpus, std::move(index), encoders, options) {
     if (options.films.empty() && library.loaded() > search::CorpusIndex::kMostFilmsWithout) {
       advice = fmt::format(
-          "the corpus index lacks {0} films or their embeddings, which makes searching slow; to add them, run "
+          "the corpus index lacks {0} films or their embeddings, which makes searching slow; to "
+          "add them, run "
           "`cineloom analyze {1} --out {1} --stages index`",
           library.loaded(), Printable(corpus.folder()));
     }

@@ -117,7 +117,8 @@ void AddSlurmJobs(const std::vector<fs::path>& folders, Json& status) {
   const Json writer = venue.value("slurm_job", Json());
   const Json submission = LatestSubmission(folders);
   Json jobs = submission.is_null() ? Json::array() : submission["jobs"];
-  const bool wrote = std::ranges::any_of(jobs, [&](const Json& job) { return job["id"] == writer; });
+  const bool wrote =
+      std::ranges::any_of(jobs, [&](const Json& job) { return job["id"] == writer; });
   const bool is_latest =
       wrote || (!jobs.empty() && submission.value("time", 0.0) >= venue.value("updated", 0.0));
   if (!wrote && writer.is_string() && (jobs.empty() || !is_latest))
@@ -151,7 +152,8 @@ std::string FormatSlurmJobs(const Json& status) {
     if (job.contains("reason")) text += fmt::format(" ({})", job.value("reason", ""));
     text += "\n";
     if (job.contains("log"))
-      text += fmt::format("  {}: {}\n", job.value("log", ""), job.value("last_word", "no word yet"));
+      text +=
+          fmt::format("  {}: {}\n", job.value("log", ""), job.value("last_word", "no word yet"));
   }
   return text;
 }

@@ -124,7 +124,8 @@ void CheckSlurmJob(const SlurmJob& job) {
   if (!HasCudaPath() && std::ranges::any_of(job.steps, GivesRanksGpus)) {
     faults.Add(fmt::format(
         "{} gives the ranks GPUs, but this is a CPU build, so they would stand idle; remove "
-        "\"gpus_per_node\" and any GPUs from \"sbatch\", or use the profile a100-server, whose GPUs are for a model server",
+        "\"gpus_per_node\" and any GPUs from \"sbatch\", or use the profile a100-server, whose "
+        "GPUs are for a model server",
         job.site.name));
   }
   const JobSpec& spec = job.spec;

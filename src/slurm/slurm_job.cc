@@ -88,7 +88,8 @@ JobStep PlanTemplateStep(const SlurmJob& job, const std::string& kind,
     if (job.spec.stages.contains(stage) && (kind != "archive" || MakesArchives(stage)))
       step.stages.emplace_back(stage);
   }
-  if (step.stages.empty() || (kind == "archive" && job.spec.RunsBenchmark())) throw Error(ErrorKind::kUsage, "this job makes no archives");
+  if (step.stages.empty() || (kind == "archive" && job.spec.RunsBenchmark()))
+    throw Error(ErrorKind::kUsage, "this job makes no archives");
   const JobSpec spec = describe(step.stages);
   if (step.serves && !AsksOwnServer(spec)) {
     throw Error(ErrorKind::kUsage,

@@ -59,8 +59,10 @@ void SubmitSteps(const SlurmJob& job, const fs::path& folder, std::vector<std::s
   const SubmittedFiles files{FreezeJob(job.file, job.instruction_list, folder), folder / "failed"};
   const std::vector<std::string> earlier = LiveSlurmJobs(MainOutput(job.spec));
   if (!earlier.empty()) {
-    Log(fmt::format("warning: this folder has a job in the queue already, and the new one will "
-                    "follow it; `scancel {}` ends that one", fmt::join(earlier, " ")));
+    Log(
+        fmt::format("warning: this folder has a job in the queue already, and the new one will "
+                    "follow it; `scancel {}` ends that one",
+                    fmt::join(earlier, " ")));
   }
   for (const JobStep& step : job.steps) {
     const fs::path script = folder / fmt::format("step-{}.sbatch", ids.size() + 1);

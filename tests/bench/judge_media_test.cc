@@ -48,7 +48,7 @@ class JudgeMediaTest : public SharedFilesTest {
   }
 
   void Use(const std::string& name) {
-    server_ = ChooseReasoner({{}, name, mock_.url(), ""}).servers().at("judge");
+    server_ = ChooseReasoner({{}, name, mock_.url(), "", false, false, ""}).servers().at("judge");
     // What is learnt of a server lasts for the process, and ports are used again.
     server_.set_model(testing::UnitTest::GetInstance()->current_test_info()->name() +
                       std::to_string(++uses_));

@@ -8,7 +8,8 @@ namespace cineloom::judging {
 namespace {
 
 TEST(ParseAsPythonTest, TakesNumbersThatAreNotFinite) {
-  const Json values = ParseAsPython(R"([NaN,Infinity, -1e999, 1e-999, "NaN \" NaN", 4])").value_or(Json());
+  const Json values =
+      ParseAsPython(R"([NaN,Infinity, -1e999, 1e-999, "NaN \" NaN", 4])").value_or(Json());
   ASSERT_EQ(values.size(), 6);
   EXPECT_EQ(AsNumber(values[0]), std::nullopt);
   EXPECT_EQ(AsNumber(values[1]), HUGE_VAL);

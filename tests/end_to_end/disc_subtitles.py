@@ -44,13 +44,19 @@ def run_lengths(picture):
 
 def write_sup(path, cues, palette=WHITE_IN_BLACK, **style):
     """`cues` are (start, end, text), in seconds."""
-    colours = b"".join(bytes([at, luma, 128, 128, alpha]) for at, (luma, alpha) in enumerate(palette))
+    colours = b"".join(
+        bytes([at, luma, 128, 128, alpha]) for at, (luma, alpha) in enumerate(palette)
+    )
     data, numbers = bytearray(), itertools.count()
 
     def display(seconds, objects, placing, *segments):
-        head = struct.pack(">HHBHBBBB", WIDTH, HEIGHT, 0x10, next(numbers), 0x80 * objects, 0, 0, objects)
+        head = struct.pack(
+            ">HHBHBBBB", WIDTH, HEIGHT, 0x10, next(numbers), 0x80 * objects, 0, 0, objects
+        )
         for kind, body in [(0x16, head + placing), *segments, (0x80, b"")]:
-            data.extend(struct.pack(">2sIIBH", b"PG", round(seconds * 90000), 0, kind, len(body)) + body)
+            data.extend(
+                struct.pack(">2sIIBH", b"PG", round(seconds * 90000), 0, kind, len(body)) + body
+            )
 
     for start, end, text in cues:
         picture = draw(text, **style)
@@ -74,6 +80,8 @@ def write_vobsub(index, sup, starts, language):
         clock = f"00:{start // 60:02.0f}:{start % 60 // 1:02.0f}:{start % 1 * 1000:03.0f}"
         lines.append(f"timestamp: {clock}, filepos: {len(packs):09x}")
         only = f"noise=drop=not(eq(n\\,{number}))"
-        packs += ffmpeg("-copyts", "-fix_sub_duration", "-i", sup, "-map", 0, *options, "-bsf:s", only, "-")
+        packs += ffmpeg(
+            "-copyts", "-fix_sub_duration", "-i", sup, "-map", 0, *options, "-bsf:s", only, "-"
+        )
     index.write_text("\n".join(lines) + "\n")
     index.with_suffix(".sub").write_bytes(packs)

@@ -53,7 +53,18 @@ def test_containers_are_known_by_content(plain, tmp_path, archives):
 
 def test_a_change_of_size_is_fitted_to_the_first(plain, tmp_path, archives, edits):
     parts = [
-        ffmpeg("-i", plain, "-vf", f"trim={trim},scale={size}", "-an", "-c:v", "libx264", "-f", "mpegts", "-")
+        ffmpeg(
+            "-i",
+            plain,
+            "-vf",
+            f"trim={trim},scale={size}",
+            "-an",
+            "-c:v",
+            "libx264",
+            "-f",
+            "mpegts",
+            "-",
+        )
         for trim, size in [("0:3", "192:108"), ("3:6", "384:216")]
     ]
     (tmp_path / "grows.ts").write_bytes(b"".join(parts))
@@ -71,7 +82,9 @@ def test_cover_art_and_many_tracks_do_not_hide_the_film(plain, tmp_path, archive
     ffmpeg(*art, "-map", 0, films / "a.mp4")
     ffmpeg(*art, "-map", "0:a", "-t", 1, films / "song.m4a")
     attached = ["-attach", cover, "-metadata:s:t", "mimetype=image/png"]
-    ffmpeg("-i", plain, *["-map", "0:a"] * 40, "-map", "0:v", "-c", "copy", *attached, films / "b.mkv")
+    ffmpeg(
+        "-i", plain, *["-map", "0:a"] * 40, "-map", "0:v", "-c", "copy", *attached, films / "b.mkv"
+    )
     cineloom("analyze", films, "--out", archives, "--profile=fast")
     memories = {path.stem: inspect(path) for path in archives.glob("*.h5")}
     found = {name: (cuts_of(one), one["film"]["display_width"]) for name, one in memories.items()}
@@ -125,7 +138,9 @@ def refer_to(film, name):
     """The film as a QuickTime reference, whose media is in the file `name` beside it."""
     path = f"disk:{name}".encode()
     record = bytes(10) + b"\4disk".ljust(28, b"\0") + bytes(12 + 64 + 16) + struct.pack(">HH", 1, 1)
-    record += bytes(16) + struct.pack(">HH", 2, len(path)) + path + bytes(len(path) % 2) + b"\xff\xff\0\0"
+    record += (
+        bytes(16) + struct.pack(">HH", 2, len(path)) + path + bytes(len(path) % 2) + b"\xff\xff\0\0"
+    )
     data = bytearray(film.read_bytes())
     at = data.rindex(b"url ") - 4
     data[at : at + 12] = struct.pack(">I4sI", len(record) + 12, b"alis", 0) + record
@@ -153,7 +168,8 @@ def test_a_playlist_opens_no_other_file_or_address(plain, tmp_path, archives):
                 "hls.m3u8": f"#EXTM3U\n#EXT-X-TARGETDURATION:6\n#EXT-X-MEDIA-SEQUENCE:0\n"
                 f"#EXTINF:6,\n{target}\n#EXT-X-ENDLIST\n",
                 "concat.mkv": f"ffconcat version 1.0\nfile {target}\n",
-                "dash.mp4": '<MPD profiles="urn:mpeg:dash:profile:isoff-on-demand:2011" type="static">'
+                "dash.mp4": '<MPD profiles="urn:mpeg:dash:profile:isoff-on-demand:2011" '
+                'type="static">'
                 '<Period><AdaptationSet><Representation mimeType="video/mp4">'
                 f"<BaseURL>{target}</BaseURL></Representation></AdaptationSet></Period></MPD>",
             }.items():
@@ -216,7 +232,11 @@ def test_a_list_past_a_limit_is_refused(name, head, piece, count, cause, drama, 
     (tmp_path / name).write_text(head + piece * count)
     words = ["compile", drama / "archives", "--out", edits, "--instructions"]
     if name == "patch.json":
-        words = ["revise", compile_edit(drama / "archives", "shot 1", edits, "--plan-only"), "--patch"]
+        words = [
+            "revise",
+            compile_edit(drama / "archives", "shot 1", edits, "--plan-only"),
+            "--patch",
+        ]
     said = refusal(*(["run"] if name == "a.yaml" else words), tmp_path / name, code=2)
     assert_each_is_said(said, {name: cause})
 

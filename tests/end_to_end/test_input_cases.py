@@ -61,7 +61,9 @@ pytestmark = pytest.mark.xdist_group("input-cases")
 
 @pytest.fixture(scope="module")
 def made(shared, tmp_path_factory):
-    script = "".join(re.findall(r"```sh\n(.*?)^```", (shared / "input-cases.md").read_text(), re.S | re.M))
+    script = "".join(
+        re.findall(r"```sh\n(.*?)^```", (shared / "input-cases.md").read_text(), re.S | re.M)
+    )
     for old, new in REWORDED.items():
         script = script.replace(old, new)
     folder = tmp_path_factory.mktemp("cases")
@@ -106,7 +108,9 @@ def test_a_film_is_cut_to_the_frame_and_in_sync(name, done, tmp_path):
     shape = pytest.approx(SHAPES.get(stem, 16 / 9), rel=0.02)
     assert picture["width"] / picture["height"] == shape
     with h5py.File(done / f"archives/{stem}.h5") as file:
-        (tmp_path / "key.jpg").write_bytes(file["key_frames/jpeg"][: file["key_frames/jpeg_offsets"][1]])
+        (tmp_path / "key.jpg").write_bytes(
+            file["key_frames/jpeg"][: file["key_frames/jpeg_offsets"][1]]
+        )
     still = streams(tmp_path / "key.jpg")["video"]
     assert still["width"] / still["height"] == shape
     # The only jump in the picture is the one cut.
@@ -140,7 +144,9 @@ def test_b19_two_hours_take_little_more_memory_than_twelve_minutes(made, tmp_pat
     def peak(film):
         words = ["analyze", film, "--out", tmp_path, "--profile=fast", "--threads=1"]
         # A child's peak starts at its parent's, so a small shell stands between.
-        script = '"$@" >/dev/null 2>&1 & while grep VmHWM /proc/$!/status; do sleep 0.05; done; wait $!'
+        script = (
+            '"$@" >/dev/null 2>&1 & while grep VmHWM /proc/$!/status; do sleep 0.05; done; wait $!'
+        )
         seen = subprocess.check_output(["sh", "-c", script, "sh", CINELOOM, *words])
         return int(seen.split()[-2])
 
@@ -158,7 +164,9 @@ def test_b22_to_b26_each_gives_its_one_cue(made, tmp_path, archives):
     cineloom("analyze", *films, "--out", archives, "--profile=fast")
     for film, text in zip(films, ["Wait, Ann", *SUBTITLES.values()], strict=True):
         memory = inspect(archives / f"{film.stem}.h5")
-        assert [(one["start"], one["end"], one["text"]) for one in memory["lines"]] == [(2, 3.5, text)]
+        assert [(one["start"], one["end"], one["text"]) for one in memory["lines"]] == [
+            (2, 3.5, text)
+        ]
         assert [shot["lines"] for shot in memory["shots"]] == [[], [0], []]
 
 
@@ -183,7 +191,7 @@ def test_b28_to_b30_each_gives_two_instructions(name, texts, done, edits):
 
 
 def test_b31_b32_names_are_kept(made, tmp_path):
-    folder = tmp_path / "Ann's \"films\""
+    folder = tmp_path / 'Ann\'s "films"'
     names = ['the "last" day', "活着 100% %03d"]
     films = [made / "Ann's films", made / f"{names[1]}.mov"]
     cineloom("analyze", *films, "--out", folder, "--profile=fast")
@@ -194,7 +202,12 @@ def test_b31_b32_names_are_kept(made, tmp_path):
     )
     assert "Hello" in (plain / "video.srt").read_text()
     assert json.dumps(names[0]) in (titled / "timeline.json").read_text()
-    assert np.abs(frames_of(titled / "video.mp4")[25].astype(int) - frames_of(plain / "video.mp4")[25]).max() > 100
+    assert (
+        np.abs(
+            frames_of(titled / "video.mp4")[25].astype(int) - frames_of(plain / "video.mp4")[25]
+        ).max()
+        > 100
+    )
 
 
 @pytest.mark.parametrize("name", ["think", "prose", "empty", "cut", "key", "blocked"])
@@ -205,7 +218,9 @@ def test_b33_b34_b36_replies(name, made, llm, archives):
         reply = read_json(made / f"{name}.json")
         if name == "think":
             message = reply["choices"][0]["message"]
-            message["content"] = message["content"].replace('{"shots":[2]}', json.dumps(obedient(call)))
+            message["content"] = message["content"].replace(
+                '{"shots":[2]}', json.dumps(obedient(call))
+            )
         return 200, reply
 
     llm.answer = answer

@@ -99,7 +99,11 @@ def test_a_mistyped_inner_key_of_a_job_is_named(text, meant, job):
 
 @pytest.mark.parametrize(
     ("text", "said"),
-    [("profile: fsat", "profile must be"), ("llm: locl", "no language model"), ("nodes: 2", "site")],
+    [
+        ("profile: fsat", "profile must be"),
+        ("llm: locl", "no language model"),
+        ("nodes: 2", "site"),
+    ],
 )
 def test_a_mistyped_name_in_a_job_has_its_line(text, said, job):
     job.write_text(f"films: .\n{text}")

@@ -137,7 +137,9 @@ def test_picture_subtitles_of_every_kind_are_read(plain, sup, models, tmp_path, 
 
 def test_picture_subtitles_are_read_once_and_only_if_needed(plain, sup, models, tmp_path, archives):
     film, french = tmp_path / "disc.mkv", write_sup(tmp_path / "x.sup", [(1, 2, "Déjà l'été")])
-    options = "-map 0 -map 1 -map 2 -c copy -metadata:s:s:0 language=fre -metadata:s:s:1 language=eng"
+    options = (
+        "-map 0 -map 1 -map 2 -c copy -metadata:s:s:0 language=fre -metadata:s:s:1 language=eng"
+    )
     ffmpeg("-i", plain, *SUP_INPUT, french, "-i", sup, *options.split(), film)
     assert "--ocr" in warnings_of(analyze(film, archives))
     # The default profile reads them if it has the weights, and then transcribes nothing.
@@ -165,6 +167,8 @@ def test_subtitles_out_of_step_get_the_offset_that_mends_them(shared, tmp_path, 
     ffmpeg("-itsoffset", 4, "-i", steel.with_suffix(".en.srt"), film.with_suffix(".srt"))
     hearing = ["--models", shared / "models", "--model=silero-v6"]
     warning = warnings_of(analyze(film, archives, *hearing))
-    offset = re.search(r"steel.srt do not fit the speech.* too late; --subtitle-offset (\S+)", warning)
+    offset = re.search(
+        r"steel.srt do not fit the speech.* too late; --subtitle-offset (\S+)", warning
+    )
     assert float(offset[1]) == pytest.approx(-4, abs=0.4)
     assert analyze(film, archives, "--subtitle-offset", offset[1])["notices"] == []

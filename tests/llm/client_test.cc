@@ -64,7 +64,8 @@ class ClientTest : public testing::Test {
   }
 
   void Use(const std::string& name) {
-    server_ = ChooseReasoner({{}, name, mock_.url(), ""}).servers().at("describe");
+    server_ =
+        ChooseReasoner({{}, name, mock_.url(), "", false, false, ""}).servers().at("describe");
     // What is learnt of a server lasts for the process, and ports are used again.
     server_.set_model(testing::UnitTest::GetInstance()->current_test_info()->name());
   }

@@ -82,14 +82,14 @@ TEST_F(PreflightTest, ReadsLlamaServerOnceItHasLoadedAndRecallsIt) {
   EXPECT_EQ(server.context_tokens(), 2048);
   EXPECT_EQ(server.in_flight(), 3);
   EXPECT_EQ(Chats(), 0);
-  for (const ReasonerRequest& later :
-       {ReasonerRequest{{}, "local", "", ""}, {{}, "", "localhost:9", "small.gguf"}}) {
+  for (const ReasonerRequest& later : {ReasonerRequest{{}, "local", "", "", false, false, ""},
+                                       {{}, "", "localhost:9", "small.gguf", false, false, ""}}) {
     Reasoner reasoner = ChooseReasoner(later);
     RecallLimits(reasoner, limits_);
     EXPECT_EQ(reasoner.servers().at("narrate").model(), "small.gguf");
     EXPECT_EQ(reasoner.servers().at("narrate").context_tokens(), 2048);
   }
-  Reasoner other = ChooseReasoner({{}, "vllm", "", ""});
+  Reasoner other = ChooseReasoner({{}, "vllm", "", "", false, false, ""});
   RecallLimits(other, limits_);
   EXPECT_EQ(other.servers().at("narrate").model(), "");
 }
