@@ -167,7 +167,8 @@ Time TimeFromJson(const Json& json) {
 
 void AddClipDressing(const Clip& clip, Json& json) {
   json["transition"] = {{"style", NameOf(clip.transition.style)}};
-  if (clip.transition.length != kNoTime) {
+  // Any other style would be read back with the usual length.
+  if (clip.transition.style != Transition::Style::kCut || clip.transition.length != kNoTime) {
     json["transition"]["length"] = TimeToJson(clip.transition.length);
   }
   json["texts"] = Json::array();

@@ -133,7 +133,7 @@ Timeline ApplyPatch(const Timeline& timeline, const Json& patch) {
     // What reading passes over, such as a misspelt field, would be lost without a word.
     for (const Json& lost : Json::diff(TimelineToJson(result), patched)) {
       const std::string path = lost.at("path");
-      // A transition's length is not written if it is none.
+      // A cut's length is not written if it is none.
       if (lost.at("op") != "add" || path.ends_with("/transition/length")) continue;
       FailPatch(fmt::format("it cannot hold {} at {}", lost.at("value").dump(), path));
     }

@@ -17,7 +17,7 @@ Memory Sample() {
   Memory memory;
   EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(R"(
     film { id: "雨" aliases: ["a", ""] path: "/caf\351" duration_ticks: 9007199254740993
-           picture_area { y: 4 } }
+           picture_area { y: 4 } asked {} }
     media { mirrored: true audio_stream: -1 seek_points { position: -1 } }
     frame_ticks: [0, 40, 80]
     shots { end_ticks: 40 palette: [0.25, 0.75] }
@@ -34,6 +34,7 @@ Memory Sample() {
                                                             &memory));
   Observed& observed = *memory.mutable_observed();
   observed.mutable_likeness()->set_face(0.4F);
+  observed.mutable_picture_subtitles()->set_read(2);
   observed.add_faces()->add_embedding(1);
   observed.add_faces()->set_ticks(40);
   return memory;

@@ -238,10 +238,9 @@ TEST_F(JudgeMediaTest, OneBadRecordingDoesNotMakeAJudgeDeaf) {
     sound.label = label;
     return Ask({sound}).answer;
   };
-  EXPECT_EQ(ask("first").kind, Answer::Kind::kFailed);
-  EXPECT_EQ(ask("second").text, "heard");
-  EXPECT_EQ(ask("third").kind, Answer::Kind::kFailed);
-  EXPECT_EQ(ask("fourth").text, "heard again");
+  EXPECT_EQ(ask("tried twice").text, "heard");
+  EXPECT_THAT(ask("refused").text, testing::HasSubstr("bad audio"));
+  EXPECT_EQ(ask("the next").text, "heard again");
 }
 
 TEST_F(JudgeMediaTest, AJudgeThatRefusesPicturesIsBlindAndNotBroken) {
