@@ -34,8 +34,11 @@ void PacketIndex::FollowClock(const AVPacket& packet, int64_t position) {
     // A shorter gap is lost packets, and keeps its length so that later times stay right.
     constexpr int64_t kLongestGapSeconds = 10;
     const int64_t step = packet.dts + offset_ticks_ - *last_dts_;
-    if (clock_may_jump_ &&
-        (step < -ticks_per_second_ / 4 || step > kLongestGapSeconds * ticks_per_second_)) {
+    // Where two recordings are joined, the second may start only a picture or two back.
+    const bool overlaps = step < 0 && (packet.flags & AV_PKT_FLAG_KEY) != 0 &&
+                          packet.pts != AV_NOPTS_VALUE && packet.pts + offset_ticks_ <= last_shown_;
+    if (clock_may_jump_ && (overlaps || step < -ticks_per_second_ / 4 ||
+                            step > kLongestGapSeconds * ticks_per_second_)) {
       offset_ticks_ += last_step_ - step;
       ClockJump& jump = *media_.add_clock_jumps();
       jump.set_position(position);

@@ -116,8 +116,9 @@ InputPtr OpenSubtitlePictures(const std::filesystem::path& file) {
   const InputFile readable(file);
   InputPtr input;
   // VobSub keeps its packets in a program stream. libav takes that one's name from the .idx's own.
+  // A score of 1 means that nothing but the name fits.
   if (OpenLocalFile(file, "sup,vobsub,mpeg", input, /*probe=*/false) < 0 ||
-      input->nb_streams == 0) {
+      input->nb_streams == 0 || input->probe_score <= 1) {
     throw Error(ErrorKind::kBadInput,
                 Printable(file) + ": it is not Blu-ray (.sup) or VobSub (.idx and .sub) subtitles");
   }

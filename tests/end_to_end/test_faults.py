@@ -109,8 +109,9 @@ def test_a_dead_worker_costs_only_its_requests_in_flight(untold, llm, tmp_path):
     llm.answer = lambda call: (call in llm.calls[:3] or llm.release.wait(), obedient(call))[1]
     with started("analyze", "--out", untold, *options, "--ranks", 3) as job:
         wait_until(lambda: len(llm.calls) == 5, job)
+        ranks = ranks_of(job.pid)
         for rank in 1, 2:
-            os.kill(ranks_of(job.pid)[rank], signal.SIGKILL)
+            os.kill(ranks[rank], signal.SIGKILL)
         llm.release.set()
         assert job.wait(60) == 0
     assert needed <= len(llm.calls) <= needed + 2

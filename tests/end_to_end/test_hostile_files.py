@@ -29,7 +29,8 @@ def in_little_memory():
 
 
 def refusal(*words, code):
-    done = cineloom(*words, "--profile=fast", "--threads=1", code=code, preexec_fn=in_little_memory)
+    options = [] if words[0] == "revise" else ["--profile=fast", "--threads=1"]
+    done = cineloom(*words, *options, code=code, preexec_fn=in_little_memory)
     return done.stdout + done.stderr
 
 
@@ -52,19 +53,9 @@ def test_containers_are_known_by_content(plain, tmp_path, archives):
 
 
 def test_a_change_of_size_is_fitted_to_the_first(plain, tmp_path, archives, edits):
+    coding = ["-an", "-c:v", "libx264", "-f", "mpegts", "-"]
     parts = [
-        ffmpeg(
-            "-i",
-            plain,
-            "-vf",
-            f"trim={trim},scale={size}",
-            "-an",
-            "-c:v",
-            "libx264",
-            "-f",
-            "mpegts",
-            "-",
-        )
+        ffmpeg("-i", plain, "-vf", f"trim={trim},scale={size}", *coding)
         for trim, size in [("0:3", "192:108"), ("3:6", "384:216")]
     ]
     (tmp_path / "grows.ts").write_bytes(b"".join(parts))
@@ -187,7 +178,7 @@ def test_a_film_past_a_limit_is_refused(tmp_path, archives):
     (films / "huge.y4m").write_bytes(b"YUV4MPEG2 W16000 H16000 F25:1 C420\nFRAME\n" + bytes(999))
     source = ["-f", "lavfi", "-i", "color=s=64x48:d=0.2"]
     # MPEG-2's sequence header and its extension hold the size in two parts each.
-    stream = bytearray(ffmpeg(*source, "-c:v", "mpeg2video", "-f", "mpegts", "-"))
+    stream = bytearray(ffmpeg(*source, "-r", 100, "-c:v", "mpeg2video", "-f", "mpegts", "-"))
     at = stream.index(b"\0\0\1\xb3")
     stream[at + 4 : at + 7] = b"\xf0\x0f\x00"
     at = stream.index(b"\0\0\1\xb5")

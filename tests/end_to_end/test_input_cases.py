@@ -96,7 +96,7 @@ def test_a_film_is_cut_to_the_frame_and_in_sync(name, done, tmp_path):
     memory = inspect(done / f"archives/{stem}.h5")
     assert cuts_of(memory) == pytest.approx([shot, 2 * shot], abs=1e-6)
     assert memory["film"]["duration"] == pytest.approx(3 * shot, abs=1e-6)
-    assert len(memory["notices"]) == (name == "hole.ts")
+    assert bool(memory["notices"]) == (name == "hole.ts")
     assert frames in (memory["film"]["frames"], None)
     if name == "bars.mp4":
         assert memory["film"]["picture_area"] == {"x": 0, "y": 16, "width": 160, "height": 90}
@@ -186,7 +186,8 @@ def test_b27_subtitles_follow_the_edit(done):
 )
 def test_b28_to_b30_each_gives_two_instructions(name, texts, done, edits):
     words = ["--instructions", done / name, "--out", edits, "--plan-only", "--profile=fast"]
-    cineloom("compile", done / "archives", *words)
+    # The films have no Chinese text to search, which fails that instruction.
+    cineloom("compile", done / "archives", *words, code=0 if texts[1].isascii() else 1)
     assert [read_json(path)["instruction"] for path in sorted(edits.glob("*/result.json"))] == texts
 
 

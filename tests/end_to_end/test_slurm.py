@@ -104,7 +104,10 @@ def test_ranks_on_two_hosts_talk_over_tcp(hosts, slow, tmp_path, archives):
         "analyze", slow[0], "--out", archives, "--profile=fast", "--threads=1", launcher=mpirun
     )
     assert "on 3 ranks" in done.stderr
-    assert re.search(rf"\[south:.*connected to {ADDRESSES['north']}", done.stdout + done.stderr)
+    # Whichever rank speaks first makes the connection.
+    said = done.stdout + done.stderr
+    calls = [("south", ADDRESSES["north"]), ("north", ADDRESSES["south"])]
+    assert any(re.search(rf"\[{host}:.*connect\S* to {peer}", said) for host, peer in calls)
     assert corpus_data(archives) == slow[1]
 
 

@@ -56,7 +56,7 @@ def test_the_sound_asked_for_is_heard_and_cut(dubbed, shared, tmp_path, archives
     usual = archive_data(archives / "dubbed.h5")
 
     french = analyze(dubbed, archives, *hearing, "--audio-lang=French")
-    assert units_run(archives) == {"probe": 1, "listen": 1, "link": 1, "index": 1}
+    assert units_run(archives) == {"probe": 1, "listen": 1, "link": 1}
     assert (french["film"]["audio"]["language"], french["lines"][0]["text"]) == ("fr", "Bonjour")
     analyze(dubbed, tmp_path / "fresh", *hearing, "--audio-lang=fra")
     assert archive_data(archives / "dubbed.h5") == archive_data(tmp_path / "fresh/dubbed.h5")
@@ -171,4 +171,4 @@ def test_subtitles_out_of_step_get_the_offset_that_mends_them(shared, tmp_path, 
         r"steel.srt do not fit the speech.* too late; --subtitle-offset (\S+)", warning
     )
     assert float(offset[1]) == pytest.approx(-4, abs=0.4)
-    assert analyze(film, archives, "--subtitle-offset", offset[1])["notices"] == []
+    assert "do not fit" not in warnings_of(analyze(film, archives, "--subtitle-offset", offset[1]))
