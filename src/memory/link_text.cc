@@ -94,7 +94,7 @@ bool AddSidecar(const SubtitleSidecar& sidecar, Memory& memory) {
   return true;
 }
 
-void AddPictureSubtitles(const PictureTrack& pictures, Memory& memory) {
+void AddPictureSubtitles(const BitmapTrack& pictures, Memory& memory) {
   const SubtitleReading& reading = memory.observed().picture_subtitles();
   const int64_t all = reading.read() + reading.unread();
   if (reading.cues().empty()) {
@@ -228,7 +228,7 @@ void AddLines(int track, Memory& memory) {
 
 }  // namespace
 
-void LinkText(const Sidecars& sidecars, Memory& memory, const PictureTrack* pictures) {
+void LinkText(const Sidecars& sidecars, Memory& memory, const BitmapTrack* pictures) {
   std::vector<SidecarTags> tags(memory.tracks_size());
   const auto attempt = [&](const auto& step) {
     try {

@@ -7,7 +7,7 @@ namespace cineloom {
 
 class Memory;
 class Track;
-struct PictureTrack;
+struct BitmapTrack;
 struct Sidecars;
 
 // Raise it when the same files would give another result.
@@ -17,7 +17,7 @@ inline constexpr int kLinkTextVersion = 1;
 // reads the cast and fills the lines and characters. `memory` comes with its film, audio language
 // and embedded tracks. A sidecar that cannot be used leaves a notice, and the rest goes on.
 // `pictures` is the track whose text is in the memory's observations, if there is one.
-void LinkText(const Sidecars& sidecars, Memory& memory, const PictureTrack* pictures = nullptr);
+void LinkText(const Sidecars& sidecars, Memory& memory, const BitmapTrack* pictures = nullptr);
 
 // Whether the probe gave the track, and not the link.
 bool IsFromProbe(const Track& track);

@@ -20,7 +20,7 @@
 namespace cineloom {
 namespace {
 
-void AddFileTracks(const SubtitleSidecar& sidecar, std::vector<PictureTrack>& tracks) {
+void AddFileTracks(const SubtitleSidecar& sidecar, std::vector<BitmapTrack>& tracks) {
   std::vector<std::string> languages;
   try {
     languages = SubtitlePictureLanguages(sidecar.path);
@@ -29,7 +29,7 @@ void AddFileTracks(const SubtitleSidecar& sidecar, std::vector<PictureTrack>& tr
   }
   const bool alone = languages.size() == 1;
   for (int stream = 0; stream < std::ssize(languages); ++stream) {
-    PictureTrack& track = tracks.emplace_back();
+    BitmapTrack& track = tracks.emplace_back();
     track.file = sidecar.path;
     track.stream = stream;
     track.source = alone ? sidecar.name : fmt::format("{}, stream {}", sidecar.name, stream);
@@ -38,11 +38,11 @@ void AddFileTracks(const SubtitleSidecar& sidecar, std::vector<PictureTrack>& tr
   }
 }
 
-std::vector<PictureTrack> ListPictureTracks(const Sidecars& sidecars, const Media& media) {
-  std::vector<PictureTrack> tracks;
+std::vector<BitmapTrack> ListPictureTracks(const Sidecars& sidecars, const Media& media) {
+  std::vector<BitmapTrack> tracks;
   for (const SubtitleSidecar& sidecar : sidecars.picture_subtitles) AddFileTracks(sidecar, tracks);
   for (const PictureSubtitleStream& stream : media.picture_subtitles()) {
-    PictureTrack& track = tracks.emplace_back();
+    BitmapTrack& track = tracks.emplace_back();
     track.stream = stream.stream();
     track.source = fmt::format("stream {}", stream.stream());
     track.tags = {.language = stream.language(),
@@ -58,14 +58,14 @@ std::string WeightsOf(const Model& model) { return model.name() + ':' + model.di
 
 }  // namespace
 
-std::optional<PictureTrack> ChoosePictureTrack(const Sidecars& sidecars, const Memory& memory) {
-  const std::vector<PictureTrack> tracks = ListPictureTracks(sidecars, memory.media());
+std::optional<BitmapTrack> ChoosePictureTrack(const Sidecars& sidecars, const Memory& memory) {
+  const std::vector<BitmapTrack> tracks = ListPictureTracks(sidecars, memory.media());
   if (tracks.empty()) return std::nullopt;
-  const auto is_partial = [](const PictureTrack& track) {
+  const auto is_partial = [](const BitmapTrack& track) {
     return track.tags.forced || track.tags.commentary;
   };
   // Discs seldom mark their forced tracks, which are the short ones.
-  PictureTrack best = std::ranges::min(tracks, {}, [&](const PictureTrack& track) {
+  BitmapTrack best = std::ranges::min(tracks, {}, [&](const BitmapTrack& track) {
     return std::tuple(is_partial(track), LanguageRank(track.tags.language, memory),
                       track.file.empty(), track.tags.sdh, -track.packets);
   });
@@ -85,13 +85,13 @@ std::optional<PictureTrack> ChoosePictureTrack(const Sidecars& sidecars, const M
   return best;
 }
 
-bool HasReading(const PictureTrack& track, const Model* recognizer, const Memory& memory) {
+bool HasReading(const BitmapTrack& track, const Model* recognizer, const Memory& memory) {
   const SubtitleReading& reading = memory.observed().picture_subtitles();
   return reading.key() == track.key &&
          (recognizer == nullptr || reading.weights() == WeightsOf(*recognizer));
 }
 
-void ReadPictureTrack(const PictureTrack& track, const Model& recognizer, Memory& memory,
+void ReadPictureTrack(const BitmapTrack& track, const Model& recognizer, Memory& memory,
                       const Checkpoint& checkpoint) {
   const Film& film = memory.film();
   const auto ticks = [&](int64_t ms) { return Time{ms, kMilliseconds}.In(TickOf(film)); };

@@ -18,7 +18,7 @@ class Model;
 // Raise it when the same pictures would give other text.
 inline constexpr int kPictureSubtitlesVersion = 1;
 
-struct PictureTrack {
+struct BitmapTrack {
   // Empty for a stream of the film itself.
   std::filesystem::path file;
   int stream = 0;
@@ -33,13 +33,13 @@ struct PictureTrack {
 
 // Nothing if the film has no picture subtitles, or text ones that are as good. `memory` needs only
 // what its probe found.
-std::optional<PictureTrack> ChoosePictureTrack(const Sidecars& sidecars, const Memory& memory);
+std::optional<BitmapTrack> ChoosePictureTrack(const Sidecars& sidecars, const Memory& memory);
 
 // Whether the memory holds the track's text, as `recognizer` reads it if that is not null.
-bool HasReading(const PictureTrack& track, const Model* recognizer, const Memory& memory);
+bool HasReading(const BitmapTrack& track, const Model* recognizer, const Memory& memory);
 
 // Fills Observed.picture_subtitles. Throws Error(kBadInput) if the track's file cannot be used.
-void ReadPictureTrack(const PictureTrack& track, const Model& recognizer, Memory& memory,
+void ReadPictureTrack(const BitmapTrack& track, const Model& recognizer, Memory& memory,
                       const Checkpoint& checkpoint);
 
 }  // namespace cineloom

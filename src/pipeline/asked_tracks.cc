@@ -52,7 +52,7 @@ void AdoptProbe(const Memory& probed, Memory& memory) {
 
 bool HasWrittenDialogue(const FilmUnit& unit, const Sidecars& sidecars, const Memory& memory) {
   if (!TextSubtitleLanguages(sidecars, memory).empty()) return true;
-  const std::optional<PictureTrack> track = ChoosePictureTrack(sidecars, memory);
+  const std::optional<BitmapTrack> track = ChoosePictureTrack(sidecars, memory);
   if (!track || track->tags.forced || track->tags.commentary) return false;
   const Model* recognizer = SubtitleRecognizerOf(unit);
   return HasReading(*track, recognizer, memory)

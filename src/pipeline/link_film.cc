@@ -72,7 +72,7 @@ class LinkInputs {
     film.set_series(entry.series());
     film.set_season(entry.season());
     film.set_episode(entry.episode());
-    const PictureTrack* picture_track = UpdateReading(memory, checkpoint);
+    const BitmapTrack* picture_track = UpdateReading(memory, checkpoint);
     SortLayers(memory);
     const Layer layer = MakeLayer(memory);
     *memory.add_provenance() = layer;
@@ -95,7 +95,7 @@ class LinkInputs {
   }
 
   // Gives the track of picture subtitles whose text the memory then holds, or null.
-  const PictureTrack* UpdateReading(Memory& memory, const Checkpoint& checkpoint) const {
+  const BitmapTrack* UpdateReading(Memory& memory, const Checkpoint& checkpoint) const {
     if (!picture_track_ || !HasReading(*picture_track_, SubtitleRecognizerOf(unit_), memory))
       memory.mutable_observed()->clear_picture_subtitles();
     if (!picture_track_) return nullptr;
@@ -153,7 +153,7 @@ class LinkInputs {
   const FilmUnit& unit_;
   const Sidecars& sidecars_;
   fs::path corrections_;
-  std::optional<PictureTrack> picture_track_;
+  std::optional<BitmapTrack> picture_track_;
   std::vector<CastPicture> pictures_;
   // Null unless it has the model that embedded the memory's faces.
   const Toolkit* face_models_ = nullptr;
