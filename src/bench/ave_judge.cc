@@ -80,7 +80,7 @@ Question JsonModeQuestion(std::string name, std::string text, int reply_tokens) 
 // Until a reply is `usable`, a request fails, or that many attempts have counted.
 Hearing AskUntilUsable(Judge& judge, Question question, const std::vector<Exhibit>& exhibits,
                        int attempts, const std::function<bool(const Hearing&)>& usable) {
-  for (RawRules& rules = question.raw.value();; ++rules.attempt) {
+  for (RawRules& rules = question.raw ? *question.raw : question.raw.emplace();; ++rules.attempt) {
     Hearing hearing = judge.Ask(question, exhibits);
     const bool replied = hearing.kind == Hearing::Kind::kReplied;
     if (!replied && hearing.kind != Hearing::Kind::kSilent) return hearing;

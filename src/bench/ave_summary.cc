@@ -119,10 +119,9 @@ std::vector<std::pair<std::string, std::string>> CsvColumns() {
 // join on them; so unlike CsvTextCell, this changes no text.
 std::string OfficialCell(const Json& value, std::string_view joint) {
   if (value.is_null()) return "";
-  const std::string text =
-      value.is_array() && !joint.empty()
-          ? fmt::to_string(fmt::join(value.get<std::vector<std::string>>(), joint))
-          : AsText(value);
+  std::string text = value.is_array() && !joint.empty()
+                         ? fmt::to_string(fmt::join(value.get<std::vector<std::string>>(), joint))
+                         : AsText(value);
   if (text.find_first_of("\",\r\n") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char byte : text) quoted.append(byte == '"' ? 2 : 1, byte);

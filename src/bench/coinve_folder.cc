@@ -64,9 +64,9 @@ std::string BatchName(const Case& one, const QuestionType& type) {
   return fmt::format("{}.{}", one.name, type.name);
 }
 
-ResultFolder::ResultFolder(const std::filesystem::path& out, const std::filesystem::path& input,
+ResultFolder::ResultFolder(std::filesystem::path out, const std::filesystem::path& input,
                            Checklist& checklist)
-    : out_(out), stem_(input.stem()), checklist_(checklist) {}
+    : out_(std::move(out)), stem_(input.stem()), checklist_(checklist) {}
 
 std::filesystem::path ResultFolder::File(std::string_view suffix) const {
   return out_ / (stem_ + std::string(suffix));

@@ -23,8 +23,7 @@ std::string BatchName(const Case& one, const QuestionType& type);
 class ResultFolder {
  public:
   // The checklist, which was read from `input`, must outlive this.
-  ResultFolder(const std::filesystem::path& out, const std::filesystem::path& input,
-               Checklist& checklist);
+  ResultFolder(std::filesystem::path out, const std::filesystem::path& input, Checklist& checklist);
 
   // Copies into the checklist the answers of the _evaluated file, unless their question, judge or
   // videos have changed. `keys` are by BatchName. Gives notes, and throws Error(kUsage).

@@ -94,13 +94,13 @@ JobSpec MakeSpec(const CommandLine& line, const Job& job) {
   return spec;
 }
 
+namespace {
+
 int TellResult(const JobReport& report) {
   std::cout << FormatSummary(report) << std::flush;
   if (report.stop) return kExitStoppedEarly;
   return report.HasFailures() ? kExitSomeFailed : kExitDone;
 }
-
-namespace {
 
 int RunBatch(const CommandLine& line, const std::vector<std::string>& arguments,
              const std::function<Job(const CommandLine&)>& read_job) {

@@ -77,7 +77,8 @@ Job ScoreJob(const CommandLine& line) {
   job.out = request.out = ScoresFolder(line);
   if (operands.size() > 1) request.settings.emplace_back(kind.operand, operands[1]);
   for (const Option& option : OwnOptions()) {
-    if (line.Has(option.name)) request.settings.emplace_back(option.name, *line.Text(option.name));
+    if (line.Has(option.name))
+      request.settings.emplace_back(option.name, line.Text(option.name).value_or(""));
   }
   return job;
 }

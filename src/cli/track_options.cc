@@ -16,7 +16,7 @@ std::vector<Option> TrackOptions() {
 TrackChoices ReadTrackOptions(const CommandLine& line, TrackChoices written) {
   const auto read = [&](const std::string& option, const auto& parse, std::string_view form) {
     const std::optional<std::string> text = line.Text(option);
-    const auto value = text ? parse(*text) : std::nullopt;
+    auto value = text ? parse(*text) : std::nullopt;
     if (text && !value)
       FailUsage(fmt::format("--{} must be {}, not {}", option, form, QuoteValue(*text)));
     return value;

@@ -270,9 +270,11 @@ class Coordinator::Shift {
 
   void EndMember(Running member, const Outcome* outcome) {
     if (!team_) return;
-    Announce(team_->MemberEnded(member.rank, outcome));
-    if (!team_->HasEnded()) return;
-    const Teamwork team = *std::exchange(team_, std::nullopt);
+    Teamwork& current = *team_;
+    Announce(current.MemberEnded(member.rank, outcome));
+    if (!current.HasEnded()) return;
+    const Teamwork team = std::move(current);
+    team_.reset();
     owner_.team_broke_up_ = team.broke_up();
     member.task.share_done = std::exchange(team_share_, 0);
     if (const std::optional<Outcome>& result = team.outcome()) {

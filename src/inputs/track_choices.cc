@@ -37,15 +37,15 @@ std::optional<int64_t> ParseSubtitleOffset(std::string_view text) {
   const std::string_view unit = Trim({end, rest.end()});
   const bool seconds = unit.empty() || unit == "s" || unit == "sec" || unit == "seconds";
   const double ms = seconds ? number * 1000 : number;
-  if (error != std::errc() || !(seconds || unit == "ms") || !(ms >= 0 && ms <= kDayMs))
-    return std::nullopt;
+  const bool within_a_day = ms >= 0 && ms <= kDayMs;  // NaN is not.
+  if (error != std::errc() || (!seconds && unit != "ms") || !within_a_day) return std::nullopt;
   return std::llround(negative ? -ms : ms);
 }
 
 TrackChoices ReadTrackChoices(const TextFile& file, const InputFields& fields) {
   const auto read = [&](InputFields::Names names, const auto& parse, std::string_view form) {
     const InputNode* field = fields.Find(names);
-    const auto value = field == nullptr ? std::nullopt : parse(fields.Text(names));
+    auto value = field == nullptr ? std::nullopt : parse(fields.Text(names));
     if (field != nullptr && !value) {
       file.Fail(field->line, fmt::format("{} must be {}, not {}", QuoteValue(field->key), form,
                                          QuoteValue(field->text)));

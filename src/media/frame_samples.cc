@@ -21,8 +21,7 @@ double TicksPerFrame(const Film& film, const Media& media) {
 
 int64_t SeekPointBefore(const Media& media, int64_t ticks) {
   const auto& points = media.seek_points();
-  const auto after = std::partition_point(points.begin(), points.end(),
-                                          [&](const SeekPoint& at) { return at.ticks() <= ticks; });
+  const auto after = std::ranges::upper_bound(points, ticks, {}, &SeekPoint::ticks);
   return after == points.begin() ? 0 : std::max<int64_t>(0, std::prev(after)->ticks());
 }
 

@@ -102,7 +102,7 @@ double NodeSecondsOf(const Projection& projection) {
 std::string FormatBytes(double bytes) {
   constexpr std::array kUnits{"kB", "MB", "GB", "TB"};
   size_t unit = 0;
-  for (bytes /= 1000; bytes >= 999.5 && unit + 1 < kUnits.size(); bytes /= 1000) ++unit;
+  for (bytes /= 1000; bytes >= 999.5 && unit + 1 < kUnits.size(); ++unit) bytes /= 1000;
   return fmt::format("{:.{}f} {}", bytes, unit > 0 && bytes < 99.5 ? 1 : 0, kUnits.at(unit));
 }
 

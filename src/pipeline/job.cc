@@ -176,8 +176,8 @@ void Project(Coordinator& coordinator, JobSpec spec, const std::vector<FoundFilm
   // Counting a model's questions takes the archives, so the analysis follows and tells all this.
   report.parts.clear();
   report.lacks.clear();
-  if (const Projection& projection = report.costs.projection.value(); projection.films.items > 0)
-    Log(FormatProjection(projection) +
+  if (const auto& projection = report.costs.projection; projection && projection->films.items > 0)
+    Log(FormatProjection(*projection) +
         "the films are now analysed, to count the model's questions");
 }
 

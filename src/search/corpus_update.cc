@@ -141,12 +141,13 @@ class Updater {
     const std::map<size_t, std::vector<Loan>> plans = PlanLoans(checkpoint);
     WaitForAll(team_);  // Nobody reads an archive that another is writing.
     std::vector<int64_t> renamed(films().size());
-    for (double done = 0; const auto& [film, loans] : plans) {
+    for (double done = 0; const auto& plan : plans) {
+      const size_t film = plan.first;
       const double share = done++ / static_cast<double>(plans.size());
       checkpoint(share);
       TryToRead([&] {
-        WriteLoans(PathOf(film), loans);
-        renamed[film] = 1;
+        WriteLoans(PathOf(film), plan.second);
+        renamed.at(film) = 1;
         UpdateIndex(PathOf(film), recipe_.encoders, [&](double) { checkpoint(share); });
       });
     }

@@ -40,7 +40,10 @@ Library::Library(const ArchiveCorpus& corpus, std::shared_ptr<const CorpusIndex>
     unindexed_.push_back(film);
     names_.insert(films_[film]->text.names.begin(), films_[film]->text.names.end());
   }
-  if (all_.size() == unindexed_.size()) return;
+  if (all_.size() > unindexed_.size()) AddIndexedNames();
+}
+
+void Library::AddIndexedNames() {
   for (const CorpusIndex::Part& part : index_->parts()) {
     for (const Label& label : part.segment.head().labels) {
       if (label.role == Label::Role::kCharacter && part.films[label.film] >= 0)

@@ -45,6 +45,7 @@ class Library {
 
  private:
   bool CanStandIn(size_t film) const;
+  void AddIndexedNames();
   std::optional<size_t> NumberOf(const std::string& id) const;
   std::vector<size_t> Labelled(Key name, Label::Role role) const;
   void LoadNow(std::span<const size_t> films) const;
