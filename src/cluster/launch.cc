@@ -59,6 +59,8 @@ int LaunchRanks(int ranks, const std::vector<std::string>& arguments) {
                                    "--bind-to",
                                    "none",
                                    "--oversubscribe",
+                                   "--map-by",
+                                   "slot",
                                    "-n",
                                    std::to_string(ranks)};
   if (outlives) command.insert(command.end(), {"--with-ft", "ulfm"});
