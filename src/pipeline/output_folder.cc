@@ -61,8 +61,20 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
   };
   int refusal = LockError(lock_, LOCK_EX);
   for (; refusal == EWOULDBLOCK; refusal = LockError(lock_, LOCK_EX)) wait();
+  const bool last_job_died = FileExists(LeaseOf(path_));
   lease_.emplace(LeaseOf(path_), /*locks_work=*/refusal == 0, wait);
   RemovePendingFiles(path_);
+  if (last_job_died) RemoveLeftovers();
+}
+
+void OutputFolder::RemoveLeftovers() const {
+  for (const fs::path& folder : {path_, RepliesFolder(path_), WorkFolder(path_)})
+    RemovePendingFiles(folder);
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(WorkFolder(path_), error), end;
+       !error && entry != end; entry.increment(error)) {
+    RemovePendingFiles(entry->path());
+  }
 }
 
 OutputFolder::~OutputFolder() {

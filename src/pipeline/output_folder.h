@@ -32,6 +32,9 @@ class OutputFolder {
 
   const std::filesystem::path& path() const { return path_; }
 
+  // Removes what killed processes were writing. It lists a folder for every film.
+  void RemoveLeftovers() const;
+
   void WriteStatus(std::string_view json) const;
 
  private:

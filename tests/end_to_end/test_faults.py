@@ -54,6 +54,16 @@ def sabotage(how, path="units/short/"):
     return os.environ | {"LD_PRELOAD": str(SABOTEUR), "SABOTAGE": how, "SABOTAGE_PATH": path}
 
 
+def test_what_a_killed_job_was_writing_is_removed(films, archives):
+    with started("analyze", films[0], "--out", archives, *FAST) as job:
+        wait_until(lambda: is_under_way(archives), job)
+    leftover = archives / ".cineloom/stamps/.cineloom-pending-0123"
+    leftover.parent.mkdir(exist_ok=True)
+    leftover.touch()
+    cineloom("analyze", films[0], "--out", archives, "--profile=fast")
+    assert not list(archives.rglob(".cineloom-pending-*"))
+
+
 def test_the_job_outlives_a_worker(films, archives):
     with started("analyze", films[0], "--out", archives, *FAST, "--ranks", 3) as job:
         wait_until(lambda: is_under_way(archives), job)
