@@ -13,6 +13,7 @@ include(cmake/Layout.cmake)
 include(cmake/Precompiled.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Cuda.cmake)
 
 add_subdirectory(src)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from bench.cluster import bench_cluster
 from bench.corpus_index import bench_corpus_index
 from bench.events import bench_events
-from bench.fast import bench_fast
+from bench.fast import bench_fast, bench_long
 from bench.judges import bench_judges
 from bench.kills import bench_kills
 from bench.opencine import bench_opencine
@@ -23,6 +23,7 @@ from bench.upkeep import bench_estimate, bench_rerun, bench_size
 FOOTAGE = Path(__file__).resolve().parents[2] / "shared/footage"
 PARTS = (
     "fast",
+    "long",
     "people",
     "animals",
     "speech",
@@ -50,7 +51,10 @@ def parse_options() -> argparse.Namespace:
         epilog="Run it on an idle machine. The exit code is 1 if a target is missed.",
     )
     parser.add_argument(
-        "films", nargs="*", type=Path, help="for the parts fast and render; fast then runs alone"
+        "films",
+        nargs="*",
+        type=Path,
+        help="for the parts fast, long and render; fast then runs alone",
     )
     parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
     parser.add_argument("--rounds", type=int, default=5, help="of each timing (default: 5)")
@@ -60,7 +64,9 @@ def parse_options() -> argparse.Namespace:
     options.films = options.films or [
         film for labels in sorted(FOOTAGE.glob("*/truth")) for film in labels.parent.glob("*.mp4")
     ]
-    if not FOOTAGE.is_dir() and not (options.films and set(options.only) <= {"fast", "render"}):
+    if not FOOTAGE.is_dir() and not (
+        options.films and set(options.only) <= {"fast", "long", "render"}
+    ):
         parser.error("there is no ../shared/footage; give a film of a few minutes")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -77,9 +83,15 @@ def main() -> int:
         trials = Trials(film.resolve(), options.scenedetect, scratch)
         return bench_fast(film, trials, options.rounds)
 
+    def long(scratch: Path) -> bool:
+        film = options.films[0]
+        trials = Trials(film.resolve(), options.scenedetect, scratch)
+        return bench_long(film, trials, options.rounds)
+
     # Each takes an empty folder, and says whether its targets are met.
     parts: dict[str, list[Callable[[Path], bool]]] = {
         "fast": [partial(fast, film) for film in options.films],
+        "long": [long],
         "people": [partial(bench_people, FOOTAGE, rounds=options.rounds)],
         "animals": [partial(bench_animals, FOOTAGE)],
         "speech": [partial(bench_speech, FOOTAGE)],

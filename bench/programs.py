@@ -20,7 +20,7 @@ def decode(film: Path, copies: int = 1) -> Usage:
 
 
 def analyze(films: Path, archives: Path, *options: str, ranks: int = 1) -> Usage:
-    crew = ["--threads", "1", "--ranks", str(ranks)]
+    crew = ["--threads", "1", "--ranks", str(ranks), "--device", "cpu"]
     return measure([CINELOOM, "analyze", films, "--out", archives, *crew, *options])
 
 

@@ -3,9 +3,11 @@
 import json
 import shutil
 from pathlib import Path
+from statistics import median
 
 from bench.burnt_in import burn, score_lines
 from bench.people import score_characters, score_speakers
+from bench.profile import seconds_outside, show_profile, show_sizing
 from bench.programs import Memory, analyze, decode, inspect, units_run
 from bench.speech import make_film, score_voices, score_words
 from bench.table import heading, judge, judge_fact, judge_ratio, judge_share, show
@@ -63,19 +65,23 @@ def bench_people(footage: Path, scratch: Path, rounds: int) -> bool:
     archive = archives / "tears-of-steel.h5"
 
     decode(film)  # Brings the film into the page cache.
-    pairs, peaks, results = [], [], set()
-    for ranks in [1] * rounds + [3]:
+    pairs, outside, peaks, results = [], [], [], set()
+    for ranks in [3] + [1] * rounds:
         shutil.rmtree(archives, ignore_errors=True)
         used = analyze(film, archives, *STANDARD, ranks=ranks)
         peaks.append(used.peak_mib)
         results.add(archive.read_bytes())
         if ranks == 1:
             pairs.append((used.cpu_seconds, decode(film).cpu_seconds))
+            outside.append((seconds_outside(archives, used.cpu_seconds), used.cpu_seconds))
     memory = inspect(archive)
     heading(f"standard on {film.name}")
+    show_sizing(memory["film"]["duration"], median(seconds for seconds, _ in pairs))
+    show_profile(archives, pairs[-1][0])
     met = [
         *judge_people(memory, source / "truth"),
-        judge_ratio("CPU time, to a plain decode", "s", pairs, "<= 10"),
+        judge_ratio("CPU time, to a plain decode", "s", pairs, "<= 5"),
+        judge_ratio("time outside decoders and networks", "s", outside, "< 0.15"),
         judge(
             "peak memory of a rank, in GiB", f"{max(peaks):.0f} MiB", [max(peaks) / 1024], "<= 1.5"
         ),

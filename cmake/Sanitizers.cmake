@@ -11,9 +11,7 @@ add_compile_definitions(_GLIBCXX_ASSERTIONS NDEBUG_SANITIZER)
 function(cineloom_tune_sanitized_layers)
   # Protobuf wrote this code, and checking its arithmetic would be much of the build.
   target_compile_options(cineloom_schema PRIVATE -O0 -fno-sanitize=undefined)
-  # Vector kernels are unusably slow unless they are inlined. One build for each width is enough.
+  # Vector kernels are unusably slow unless they are inlined.
   target_compile_options(cineloom_compute PRIVATE -Og)
-  target_compile_definitions(cineloom_compute PRIVATE
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
 endfunction()
 cmake_language(DEFER CALL cineloom_tune_sanitized_layers)

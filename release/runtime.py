@@ -16,6 +16,13 @@ LOADED = [
     "lib/ucc/*.so",
     "lib/ucx/*.so.0",
 ]
+# Likewise, in a CUDA build.
+LOADED_FOR_CUDA = [
+    "lib/libonnxruntime_providers_*.so",
+    "lib/libcudnn*.so.9",
+    "lib/libnvrtc.so.12",
+    "lib/libnvrtc-builtins.so.12.9",
+]
 # Plug-ins that would be a third of the whole, for what no rank does.
 UNUSED = re.compile("cuda|gda|nccl|perftest")
 DATA = [
@@ -30,6 +37,8 @@ DATA = [
 ]
 # All that the machine must have.
 GLIBC = re.compile(r"(ld-linux-x86-64|lib(anl|c|dl|m|mvec|pthread|resolv|rt|util))\.so\.\d+")
+# A node with a GPU has this too.
+DRIVER = "libcuda.so.1"
 # Libraries look for settings under the folder that they were installed in. On another machine,
 # anyone might own that one.
 NOWHERE = b"/nonexistent"
@@ -61,7 +70,7 @@ def needed_libraries(programs: list[Path], environment: Path) -> set[Path]:
     listing = subprocess.run(ldd, capture_output=True, text=True, check=True, env={}).stdout
     libraries = set()
     for name, place in re.findall(r"^\t(\S+) => (.*?)(?: \(0x\w+\))?$", listing, re.MULTILINE):
-        if GLIBC.fullmatch(name):
+        if GLIBC.fullmatch(name) or name == DRIVER:
             continue
         folder = Path(place).parent.resolve()
         if not folder.is_relative_to(environment.resolve()):
@@ -78,6 +87,8 @@ def borrowed_files(build: Path, environment: Path) -> dict[str, Path]:
         return [path for path in found if path.is_file() and not UNUSED.search(path.name)]
 
     loaded = matching(LOADED)
+    if (build / "lib/libcineloom_cuda.so").exists():
+        loaded += [path for pattern in LOADED_FOR_CUDA for path in environment.glob(pattern)]
     libraries = needed_libraries([*own_files(build), *loaded], environment)
     paths = [*loaded, *sorted(libraries), *matching(DATA)]
     files = {str(path.relative_to(environment)): path for path in paths}

@@ -10,9 +10,12 @@ cineloom_layer(text USES base LINKS ICU::uc ICU::i18n PkgConfig::uchardet)
 cineloom_layer(archive USES base schema text LINKS HighFive::HighFive)
 cineloom_layer(net USES base text LINKS CURL::libcurl OpenSSL::Crypto)
 cineloom_layer(weights USES base schema text net LINKS yaml-cpp::yaml-cpp)
-cineloom_layer(compute USES base LINKS hwy::hwy)
+cineloom_layer(compute USES base LINKS hwy::hwy ${CMAKE_DL_LIBS})
 # Highway has each file include itself, once for every instruction set.
 set_target_properties(cineloom_compute PROPERTIES UNITY_BUILD OFF)
+# One build for each width of vector. The others have nothing that these kernels use.
+target_compile_definitions(cineloom_compute PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
 cineloom_layer(networks USES base schema compute LINKS onnxruntime::onnxruntime PkgConfig::fftw
   PkgConfig::sentencepiece ICU::uc ICU::i18n nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 cineloom_layer(subtitles USES base schema text)
@@ -98,3 +101,6 @@ cineloom_compile_options(cineloom)
 target_link_libraries(cineloom PRIVATE cineloom_cli fmt::fmt)
 set_target_properties(cineloom PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(cineloom cineloom_mpi)
+if(TARGET cineloom_cuda)
+  add_dependencies(cineloom cineloom_cuda)
+endif()

@@ -27,6 +27,7 @@ endforeach()
 target_link_libraries(subtitles_test PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(timeline_test PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(agents_test PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(perceive_test PRIVATE PkgConfig::libav)
 target_link_libraries(render_test PRIVATE PkgConfig::libav)
 target_link_libraries(llm_test PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(networks_test PRIVATE nlohmann_json::nlohmann_json)
@@ -73,6 +74,10 @@ target_link_libraries(cluster_bench PRIVATE cineloom_pipeline fmt::fmt)
 
 add_library(saboteur MODULE saboteur/saboteur.cc)
 cineloom_compile_options(saboteur)
+
+add_library(mock_cuda MODULE mock_cuda/module.cc ../src/compute/kmeans.cc ../src/compute/nearest.cc)
+cineloom_compile_options(mock_cuda)
+target_include_directories(mock_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 # Built and run by bench/corpus_index.py.
 add_executable(corpus_bench EXCLUDE_FROM_ALL corpus_bench/main.cc)

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/exit_code.h"
+#include "base/progress.h"
 #include "cli/editor_options.h"
 #include "cli/films_option.h"
 #include "cli/reasoner_options.h"
@@ -17,7 +18,6 @@
 #include "cli/toolkit_options.h"
 #include "cli/track_options.h"
 #include "cluster/launch.h"
-#include "compute/cuda_path.h"
 #include "pipeline/job.h"
 #include "schema/stages.h"
 #include "text/strings.h"
@@ -30,12 +30,22 @@ namespace {
 constexpr int kMostRanks = 65536;
 constexpr int kLongestTimeoutSeconds = 30 * 24 * 3600;
 
-void CheckDevice(const CommandLine& line) {
+DeviceWish ReadDevice(const CommandLine& line) {
   const std::string device = line.Text("device").value_or("auto");
-  if (device == "cuda" && !HasCudaPath())
-    FailUsage("this release runs on the CPU only; use --device cpu or auto");
-  if (device != "auto" && device != "cpu" && device != "cuda")
-    FailUsage("--device must be auto, cpu or cuda, not " + QuoteValue(device));
+  if (device == "auto") return DeviceWish::kAuto;
+  if (device == "cpu") return DeviceWish::kCpu;
+  if (device != "cuda") FailUsage("--device must be auto, cpu or cuda, not " + QuoteValue(device));
+  return DeviceWish::kCuda;
+}
+
+int ChooseThreads(std::optional<int> asked, const Placement& placement) {
+  if (!asked) return DefaultThreads(placement);
+  const int allowed = AllowedThreads(placement);
+  if (*asked > allowed && placement.rank == 0) {
+    Log(fmt::format("warning: --threads is {}, but a rank has only {} here, so it runs {}", *asked,
+                    Counted(allowed, "core"), Counted(allowed, "thread")));
+  }
+  return std::min(*asked, allowed);
 }
 
 void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
@@ -68,7 +78,6 @@ void ChooseStages(const CommandLine& line, const Job& job, JobSpec& spec) {
 }  // namespace
 
 JobSpec MakeSpec(const CommandLine& line, const Job& job) {
-  CheckDevice(line);
   JobSpec spec;
   spec.films = job.films;
   spec.subtitles = job.subtitles;
@@ -107,6 +116,7 @@ int RunBatch(const CommandLine& line, const std::vector<std::string>& arguments,
   const Placement placement = FindPlacement();
   const int ranks = line.Count("ranks", kMostRanks).value_or(placement.size);
   const std::optional<int> threads = line.Count("threads", kMostThreads);
+  const DeviceWish device = ReadDevice(line);
   const auto describe = [&] { return MakeSpec(line, read_job(line)); };
   if (ranks != placement.size) {
     if (placement.size > 1) {
@@ -116,7 +126,7 @@ int RunBatch(const CommandLine& line, const std::vector<std::string>& arguments,
     describe();  // A mistake is better told now than through the launcher.
     return LaunchRanks(ranks, arguments);
   }
-  return RunJob(placement, threads.value_or(DefaultThreads(placement)), describe, TellResult);
+  return RunJob(placement, ChooseThreads(threads, placement), device, describe, TellResult);
 }
 
 }  // namespace
@@ -129,7 +139,7 @@ Command BatchCommand(Command command, std::function<Job(const CommandLine&)> rea
        {"stages", "A,B", fmt::format("only these of {}", fmt::join(kStages, ", "))},
        {"retry-failed", "", "try again what was set aside for crashing or hanging"},
        {"unit-timeout", "SECONDS", "a unit hangs if it shows no life for so long (default: 1800)"},
-       {"device", "NAME", "auto or cpu"}});
+       {"device", "NAME", "auto (a GPU, if there is one), cpu or cuda"}});
   command.options.push_back(FilmsOption());
   std::ranges::copy(ReasonerOptions(), std::back_inserter(command.options));
   command.run = [read_job = std::move(read_job)](const CommandLine& line,

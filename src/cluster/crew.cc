@@ -16,6 +16,7 @@ void Crew::Join(int rank, const Hello& hello) {
   Rank& joined = ranks_[rank];
   joined.host = hello.host();
   joined.node = hello.node();
+  joined.device = hello.device();
   joined.threads = hello.threads();
   if (joined.reserved) {
     joined.parked = joined.threads;
@@ -34,6 +35,14 @@ void Crew::Lose(int rank) {
 bool Crew::HasGathered() const {
   return std::ranges::all_of(ranks_,
                              [](const Rank& rank) { return rank.lost || rank.threads > 0; });
+}
+
+std::map<std::string, int> Crew::RanksByDevice() const {
+  std::map<std::string, int> counts;
+  for (const Rank& rank : ranks_) {
+    if (rank.threads > 0) ++counts[rank.device];
+  }
+  return counts;
 }
 
 std::string Crew::NameOf(int rank) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ class Crew {
   // The first living rank of each node.
   std::vector<int> OnePerNode() const;
 
+  std::map<std::string, int> RanksByDevice() const;
+
   bool HasFreeThread() const { return !free_.empty(); }
   // Both give a rank. There must be a free thread, or TakesErrands.
   int TakeThread();
@@ -54,6 +57,7 @@ class Crew {
   struct Rank {
     std::string host;
     std::string node;
+    std::string device;
     // 0 until it has joined.
     int threads = 0;
     int running = 0;

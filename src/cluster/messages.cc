@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/version.h"
 #include "cluster/placement.h"
+#include "cluster/unit_threads.h"
 
 namespace cineloom {
 
@@ -21,10 +22,12 @@ Envelope StopEnvelope() {
   return envelope;
 }
 
-Envelope HelloEnvelope(int threads) {
+Envelope HelloEnvelope(const RankSetup& setup) {
   Envelope envelope;
   Hello& hello = *envelope.mutable_hello();
-  hello.set_threads(threads);
+  hello.set_threads(setup.threads);
+  hello.set_device(setup.device);
+  hello.set_device_fault(setup.device_fault);
   hello.set_host(HostName());
   hello.set_node(NodeIdentity());
   hello.set_version(Version());

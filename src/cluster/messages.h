@@ -11,11 +11,13 @@
 
 namespace cineloom {
 
+struct RankSetup;
+
 // Throws Error(kSystem) if it is none.
 Envelope OpenEnvelope(const std::string& bytes);
 
 Envelope StopEnvelope();
-Envelope HelloEnvelope(int threads);
+Envelope HelloEnvelope(const RankSetup& setup);
 
 // MPI's blocking calls spin, so ranks poll and sleep. Messages come in bursts: the sleep is short
 // after one, and grows while none comes.

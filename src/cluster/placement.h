@@ -15,6 +15,7 @@ struct Placement {
   int size = 1;
   // The ranks on this node; 0 when the launcher does not say.
   int local_size = 1;
+  int local_rank = 0;
 };
 
 Placement FindPlacement();
@@ -22,7 +23,10 @@ Placement FindPlacement();
 // This rank's fair part of the cores that its node, its cgroup and Slurm allow.
 int DefaultThreads(const Placement& placement);
 
-// Likewise of the memory, in bytes.
+// The same where Slurm, a cgroup or a binding sets a limit; kMostThreads on a machine of one's own.
+int AllowedThreads(const Placement& placement);
+
+// This rank's fair part of the memory, in bytes.
 int64_t MemoryShare(const Placement& placement);
 
 std::string HostName();

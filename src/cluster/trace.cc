@@ -71,15 +71,17 @@ Trace::Span Trace::Begin(int rank, std::string_view rank_name) {
 }
 
 void Trace::End(const Span& span, std::string_view stage, std::string_view item, int64_t part,
-                std::string_view result) {
+                std::string_view result, const CpuTime& spent) {
   constexpr int kLanesOfARank = 10000;
   lanes_[span.rank][span.lane] = false;
-  Write(fmt::format(R"({{"ph":"X","name":"{}","pid":{},"tid":{},"ts":{},"dur":{},)"
-                    R"("args":{{"item":{},"part":{},"result":"{}"}}}},)"
-                    "\n",
-                    stage, span.rank + 1, ((span.rank + 1) * kLanesOfARank) + span.lane,
-                    span.start_microseconds, Now() - span.start_microseconds, JsonText(item), part,
-                    result));
+  Write(
+      fmt::format(R"({{"ph":"X","name":"{}","pid":{},"tid":{},"ts":{},"dur":{},)"
+                  R"("args":{{"item":{},"part":{},"result":"{}",)"
+                  R"("cpu_seconds":{:.4f},"decoding_seconds":{:.4f},"network_seconds":{:.4f}}}}},)"
+                  "\n",
+                  stage, span.rank + 1, ((span.rank + 1) * kLanesOfARank) + span.lane,
+                  span.start_microseconds, Now() - span.start_microseconds, JsonText(item), part,
+                  result, spent.seconds, spent.decoding, spent.networks));
 }
 
 void Trace::Flush() {

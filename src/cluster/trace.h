@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/cpu_time.h"
+
 namespace cineloom {
 
 // Writes which rank ran which unit when, as Chrome's trace events, which Perfetto opens. The format
@@ -33,7 +35,7 @@ class Trace {
   // `rank_name` is written once for each rank.
   Span Begin(int rank, std::string_view rank_name);
   void End(const Span& span, std::string_view stage, std::string_view item, int64_t part,
-           std::string_view result);
+           std::string_view result, const CpuTime& spent);
 
   void Flush();
 

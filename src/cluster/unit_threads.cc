@@ -9,6 +9,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/cpu_time.h"
 #include "base/error.h"
 #include "cluster/hung_threads.h"
 #include "cluster/last_words.h"
@@ -148,7 +149,12 @@ struct UnitThreads::Desk {
     }
     Envelope result;
     result.set_ticket(assignment.ticket());
-    *result.mutable_outcome() = Run(assignment, pulse);
+    const CpuTime before = CpuTimeOfThread();
+    Outcome& outcome = *result.mutable_outcome() = Run(assignment, pulse);
+    const CpuTime after = CpuTimeOfThread();
+    outcome.set_cpu_seconds(static_cast<float>(after.seconds - before.seconds));
+    outcome.set_decoding_seconds(static_cast<float>(after.decoding - before.decoding));
+    outcome.set_network_seconds(static_cast<float>(after.networks - before.networks));
     {
       const std::scoped_lock lock(mutex);
       if (pulses.erase(assignment.ticket()) == 0) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -37,6 +38,9 @@ struct RankSetup {
   std::function<bool()> signalled;
   // What this rank may use; 0 if that is not known.
   int64_t memory_bytes = 0;
+  // For people: what it computes on, or else why it lacks the device that was asked for.
+  std::string device = "CPU";
+  std::string device_fault{};  // NOLINT(readability-redundant-member-init): callers leave it out.
 };
 
 // The threads that run one rank's units. They never call MPI; this object's caller does it for

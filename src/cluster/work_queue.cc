@@ -218,6 +218,10 @@ class Coordinator::Shift {
 
   void Welcome(int rank, const Hello& hello) {
     crew_.Join(rank, hello);
+    if (!hello.device_fault().empty()) {
+      throw Error(ErrorKind::kUsage, fmt::format("{} cannot use --device cuda: {}",
+                                                 crew_.NameOf(rank), hello.device_fault()));
+    }
     if (hello.version() == Version()) return;
     throw Error(ErrorKind::kUsage, fmt::format("{} runs Cineloom {}, and rank 0 runs {}",
                                                crew_.NameOf(rank), hello.version(), Version()));
@@ -239,8 +243,10 @@ class Coordinator::Shift {
     Task& task = running.task;
     crew_.End(running.rank, running.seat == Seat::kThread);
     if (rules_.trace != nullptr) {
+      const Outcome& told = outcome == nullptr ? Outcome::default_instance() : *outcome;
       rules_.trace->End(running.span, StageOf(task.unit), task.id, PartOf(task.unit),
-                        outcome == nullptr ? "lost" : ResultOf(*outcome));
+                        outcome == nullptr ? "lost" : ResultOf(told),
+                        {told.cpu_seconds(), told.decoding_seconds(), told.network_seconds()});
     }
     if (running.seat == Seat::kTeam) {
       EndMember(std::move(running), outcome);
@@ -320,7 +326,7 @@ class Coordinator::Shift {
 
 Coordinator::Coordinator(World& world, const RankSetup& setup)
     : world_(world), signalled_(setup.signalled), threads_(world, setup), crew_(world.size()) {
-  crew_.Join(0, HelloEnvelope(setup.threads).hello());
+  crew_.Join(0, HelloEnvelope(setup).hello());
 }
 
 Coordinator::~Coordinator() {

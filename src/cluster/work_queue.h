@@ -56,6 +56,9 @@ class Coordinator {
 
   int lost_ranks() const { return crew_.lost(); }
 
+  // Of the ranks that have joined, which all have after RunOnOtherNodes.
+  std::map<std::string, int> RanksByDevice() const { return crew_.RanksByDevice(); }
+
   // Whether a rank was given up that may still be there, and would never leave MPI.
   bool has_frozen_ranks() const { return has_frozen_ranks_; }
 

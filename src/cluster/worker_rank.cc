@@ -16,7 +16,7 @@ bool ServeCoordinator(World& world, const RankSetup& setup) {
     world.Send(0, envelope.SerializeAsString());
     spoke = std::chrono::steady_clock::now();
   };
-  tell(HelloEnvelope(setup.threads));
+  tell(HelloEnvelope(setup));
   Envelope alive;
   alive.set_alive(true);
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "compute/arithmetic/centres.h"
-#include "compute/nearest.h"
 
 namespace cineloom {
 namespace {
@@ -26,7 +25,8 @@ Clusters KMeans(std::span<const float> points, std::span<const float> weights,
 }
 
 Clusters KMeans(std::span<const float> points, std::span<const float> weights,
-                std::vector<float> centres, int dimensions, const Team& team, int rounds) {
+                std::vector<float> centres, int dimensions, const Team& team, int rounds,
+                const std::function<decltype(Nearest)>& find_nearest) {
   float largest = 0;
   for (size_t point = 0; point < weights.size(); ++point) {
     for (const float coordinate : points.subspan(point * dimensions, dimensions))
@@ -45,7 +45,7 @@ Clusters KMeans(std::span<const float> points, std::span<const float> weights,
   };
   std::vector<int> members(weights.size(), -1);
   for (int round = 0;; ++round) {
-    const std::vector<Neighbour> nearest = Nearest(points, centres, dimensions, 1);
+    const std::vector<Neighbour> nearest = find_nearest(points, centres, dimensions, 1);
     int64_t moved = 0;
     for (size_t point = 0; point < members.size(); ++point) {
       if (nearest[point].row == members[point]) continue;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "base/team.h"
+#include "compute/nearest.h"
 
 namespace cineloom {
 
@@ -26,6 +28,7 @@ Clusters KMeans(std::span<const float> points, std::span<const float> weights,
 // same centres and its own points, which may be none, and gets the centres that one would have
 // found from them all. `members` is of its own points.
 Clusters KMeans(std::span<const float> points, std::span<const float> weights,
-                std::vector<float> centres, int dimensions, const Team& team, int rounds);
+                std::vector<float> centres, int dimensions, const Team& team, int rounds,
+                const std::function<decltype(Nearest)>& find_nearest = Nearest);
 
 }  // namespace cineloom

@@ -13,6 +13,8 @@ struct Plane {
   int height = 0;
 
   const uint8_t* Row(int y) const { return pixels + y * stride; }
+
+  bool operator==(const Plane&) const = default;
 };
 
 // A view of an 8-bit picture. The colour planes may be smaller than the luma plane.
@@ -23,6 +25,8 @@ struct YuvPlanes {
   bool full_range = false;
   // Otherwise BT.601.
   bool bt709 = false;
+  // The pixels are on the GPU, as NV12. Only warps can read them.
+  bool on_gpu = false;
 };
 
 }  // namespace cineloom

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/arithmetic/warp_pixel.h"
+#include "compute/gpu.h"
 
 // The vector form of arithmetic/warp_pixel.h, with the same bits. A sampler makes the integer sums
 // of a row of output, and a writer turns them into floats.
@@ -419,12 +420,24 @@ HWY_EXPORT(Warp);
 
 void WarpToTensor(const YuvPlanes& picture, const Affine& to_picture, const TensorLayout& layout,
                   std::span<float> tensor) {
+  if (picture.on_gpu) {
+    const GpuFloats warped(tensor.size());
+    StreamOfThread()->WarpToTensor(FrameOf(picture), to_picture, layout, warped.span());
+    StreamOfThread()->Copy(tensor.data(), warped.span().data(), tensor.size_bytes());
+    return;
+  }
   HWY_DYNAMIC_DISPATCH(Warp)(WarpPlan({picture}, to_picture), layout, true, tensor.data());
 }
 
 void WarpToGrey(const YuvPlanes& picture, const Affine& to_picture, int width, float outside,
                 std::span<float> grey) {
   if (grey.empty()) return;
+  if (picture.on_gpu) {
+    const GpuFloats warped(grey.size());
+    StreamOfThread()->WarpToGrey(FrameOf(picture), to_picture, width, outside, warped.span());
+    StreamOfThread()->Copy(grey.data(), warped.span().data(), grey.size_bytes());
+    return;
+  }
   const TensorLayout layout{
       .width = width, .height = static_cast<int>(grey.size()) / width, .outside = outside};
   HWY_DYNAMIC_DISPATCH(Warp)(WarpPlan({picture}, to_picture), layout, false, grey.data());

@@ -32,8 +32,8 @@ struct TensorLayout {
   float outside = 0;
 };
 
-// Fills `tensor`, of 3 * width * height values. It samples bilinearly, and where the picture
-// shrinks more than twice, averages several samples.
+// Fills `tensor`, which is the host's wherever the picture is, with 3 * width * height values. It
+// samples bilinearly, and where the picture shrinks more than twice, averages several samples.
 void WarpToTensor(const YuvPlanes& picture, const Affine& to_picture, const TensorLayout& layout,
                   std::span<float> tensor);
 

@@ -62,7 +62,7 @@ class AudioReader::State {
   FramePtr Decode() {
     FramePtr frame = NewFrame();
     while (true) {
-      const int code = avcodec_receive_frame(decoder_.get(), frame.get());
+      const int code = ReceiveFrame(*decoder_, *frame);
       if (code == AVERROR_EOF) return nullptr;
       if (code >= 0) {
         if (frame->sample_rate > 0 && frame->ch_layout.nb_channels > 0) return frame;
@@ -73,7 +73,7 @@ class AudioReader::State {
              packet->pts + packet->duration < decode_from_ticks_) {
         packet = demuxer_.Next();
       }
-      if (avcodec_send_packet(decoder_.get(), packet.get()) == AVERROR_EOF) return nullptr;
+      if (SendPacket(*decoder_, packet.get()) == AVERROR_EOF) return nullptr;
     }
   }
 

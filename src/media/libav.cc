@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "base/cpu_time.h"
+
 namespace cineloom {
 
 std::string AvErrorText(int code) {
@@ -25,7 +27,8 @@ void SilenceLibav() {
   });
 }
 
-CodecPtr OpenDecoder(const AVStream& stream, int64_t ticks_per_second) {
+CodecPtr OpenDecoder(const AVStream& stream, int64_t ticks_per_second,
+                     const std::function<void(AVCodecContext&)>& prepare) {
   const AVCodec* codec = avcodec_find_decoder(stream.codecpar->codec_id);
   if (codec == nullptr) return nullptr;
   CodecPtr decoder(Allocated(avcodec_alloc_context3(codec)));
@@ -34,8 +37,19 @@ CodecPtr OpenDecoder(const AVStream& stream, int64_t ticks_per_second) {
   decoder->thread_count = 1;
   decoder->max_pixels = kMaxPicturePixels;
   decoder->pkt_timebase = {1, static_cast<int>(ticks_per_second)};
+  if (prepare) prepare(*decoder);
   if (avcodec_open2(decoder.get(), codec, nullptr) < 0) return nullptr;
   return decoder;
+}
+
+int SendPacket(AVCodecContext& decoder, const AVPacket* packet) {
+  const CpuCharge charge(&CpuTime::decoding);
+  return avcodec_send_packet(&decoder, packet);
+}
+
+int ReceiveFrame(AVCodecContext& decoder, AVFrame& frame) {
+  const CpuCharge charge(&CpuTime::decoding);
+  return avcodec_receive_frame(&decoder, &frame);
 }
 
 }  // namespace cineloom

@@ -10,6 +10,7 @@ extern "C" {
 }
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <new>
 #include <string>
@@ -57,6 +58,12 @@ void SilenceLibav();
 inline constexpr int64_t kMaxPicturePixels = int64_t{1} << 27;
 
 // A one-thread decoder whose packets and frames count `ticks_per_second`; null if there is none.
-CodecPtr OpenDecoder(const AVStream& stream, int64_t ticks_per_second);
+// `prepare` gets it before it is opened.
+CodecPtr OpenDecoder(const AVStream& stream, int64_t ticks_per_second,
+                     const std::function<void(AVCodecContext&)>& prepare = {});
+
+// avcodec_send_packet and avcodec_receive_frame, with their time counted as decoding.
+int SendPacket(AVCodecContext& decoder, const AVPacket* packet);
+int ReceiveFrame(AVCodecContext& decoder, AVFrame& frame);
 
 }  // namespace cineloom

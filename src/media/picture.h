@@ -19,6 +19,8 @@ struct Picture {
   int64_t ticks = 0;
 };
 
+bool IsInterlaced(const AVFrame& frame);
+
 // Names the libav that is in use, for provenance.
 std::string LibavVersion();
 

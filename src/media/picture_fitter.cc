@@ -12,8 +12,6 @@
 namespace cineloom {
 namespace {
 
-bool IsInterlaced(const AVFrame& frame) { return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0; }
-
 // Fills in untagged colour the way players do, and drops what filters would act on a second time.
 void SettleTags(AVFrame& frame) {
   frame.colorspace = ColourSpaceOf(frame);

@@ -7,6 +7,8 @@
 #include "base/files.h"
 #include "base/time.h"
 #include "media/demuxer.h"
+#include "media/disposable.h"
+#include "media/nvdec.h"
 #include "schema/film_time.h"
 #include "schema/memory.pb.h"
 
@@ -14,11 +16,13 @@ namespace cineloom {
 
 class VideoReader::State {
  public:
-  State(const Film& film, const Media& media)
+  State(const Film& film, const Media& media, Skimmer* skimmer)
       : film_(film),
         media_(media),
         demuxer_(film, media, media.video_stream()),
-        decoder_(OpenDecoder(demuxer_.stream(), film.ticks_per_second())),
+        skimmer_(skimmer),
+        decoder_(OpenDecoder(demuxer_.stream(), film.ticks_per_second(),
+                             [this](AVCodecContext& decoder) { Prepare(decoder); })),
         usual_step_(Time{1, {media.rate_den(), media.rate_num()}}.In(TickOf(film))) {
     if (!decoder_) {
       throw Error(ErrorKind::kBadInput, "cannot decode the picture of " + Printable(film.path()));
@@ -49,7 +53,24 @@ class VideoReader::State {
   int64_t damaged() const { return damaged_ + demuxer_.damaged(); }
 
  private:
+  void Prepare(AVCodecContext& decoder) {
+    if (skimmer_ == nullptr) return;
+    OfferNvdec(decoder);
+    is_disposable_ = DisposableTest::For(*demuxer_.stream().codecpar);
+    if (!is_disposable_) return;
+    // A picture comes out only after those that are shown before it, which is too late to skip
+    // them. But its buffer is filled once its packet is sent.
+    decoder.opaque = this;
+    decoder.get_buffer2 = [](AVCodecContext* context, AVFrame* frame, int flags) {
+      const int code = avcodec_default_get_buffer2(context, frame, flags);
+      auto& self = *static_cast<State*>(context->opaque);
+      if (code >= 0 && ++self.buffers_taken_ == 1) self.filling_.reset(av_frame_clone(frame));
+      return code;
+    };
+  }
+
   bool StartAt(int point) {
+    if (skimmer_ != nullptr) skimmer_->Restart();
     avcodec_flush_buffers(decoder_.get());
     queue_.clear();
     needed_ = 0;
@@ -114,13 +135,31 @@ class VideoReader::State {
                           packet->pts < latest_sent_ && packet->pts < start_;
     if (timed) latest_sent_ = std::max(latest_sent_, packet->pts);
     decoder_->skip_frame = needless ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
-    return avcodec_send_packet(decoder_.get(), packet);
+    if (!timed || !is_disposable_) return SendPacket(*decoder_, packet);
+    if (!(*is_disposable_)({packet->data, static_cast<size_t>(packet->size)}))
+      return SendAndPeek(*packet);
+    // Until a picture has come out, it is not known that the stream is progressive.
+    const bool may_skip = last_ticks_ && packet->pts >= start_ && packet->pts < end_ &&
+                          (packet->flags & AV_PKT_FLAG_CORRUPT) == 0;
+    return may_skip && skimmer_->LeavesOut(packet->pts) ? 0 : SendPacket(*decoder_, packet);
+  }
+
+  int SendAndPeek(const AVPacket& packet) {
+    buffers_taken_ = 0;
+    const int code = SendPacket(*decoder_, &packet);
+    FramePtr frame = std::move(filling_);
+    // More buffers mean grain or damage, and then it is unsure which holds the picture.
+    if (code < 0 || buffers_taken_ != 1 || !frame || IsOnGpu(*frame)) return code;
+    frame->width = std::min(frame->width, decoder_->width);
+    frame->height = std::min(frame->height, decoder_->height);
+    skimmer_->Peek({std::move(frame), packet.pts});
+    return code;
   }
 
   std::optional<Picture> Decode() {
     FramePtr frame = NewFrame();
     while (true) {
-      const int code = avcodec_receive_frame(decoder_.get(), frame.get());
+      const int code = ReceiveFrame(*decoder_, *frame);
       if (code == AVERROR_EOF) return std::nullopt;
       if (code == AVERROR(ENOMEM)) throw std::bad_alloc();
       if (code < 0) {
@@ -134,6 +173,8 @@ class VideoReader::State {
       const std::optional<int64_t> ticks = TimeOf(*frame);
       if (!ticks) continue;
       last_ticks_ = ticks;
+      // Each field may have a packet of its own, and a picture may not get its packet's time.
+      if (IsInterlaced(*frame) || frame->pts != *ticks) is_disposable_.reset();
       if (frame->decode_error_flags != 0 && *ticks >= start_) ++damaged_;
       frame->sample_aspect_ratio =
           av_guess_sample_aspect_ratio(&demuxer_.input(), &demuxer_.stream(), frame.get());
@@ -144,6 +185,12 @@ class VideoReader::State {
   const Film& film_;
   const Media& media_;
   Demuxer demuxer_;
+  Skimmer* skimmer_;
+  // Nothing where no picture may be left out.
+  std::optional<DisposableTest> is_disposable_;
+  // Since the last packet that may be peeked at, and the first of them.
+  int64_t buffers_taken_ = 0;
+  FramePtr filling_;
   CodecPtr decoder_;
   int64_t usual_step_;
 
@@ -160,7 +207,10 @@ class VideoReader::State {
 };
 
 VideoReader::VideoReader(const Film& film, const Media& media)
-    : state_(std::make_unique<State>(film, media)) {}
+    : state_(std::make_unique<State>(film, media, nullptr)) {}
+
+VideoReader::VideoReader(const Film& film, const Media& media, Skimmer& skimmer)
+    : state_(std::make_unique<State>(film, media, &skimmer)) {}
 
 VideoReader::~VideoReader() = default;
 

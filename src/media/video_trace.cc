@@ -79,10 +79,11 @@ void VideoTrace::AddPicture(const AVFrame& frame) {
 }
 
 void VideoTrace::AddSound(std::span<const float> sound) {
-  constexpr int64_t kStep = kSampleRate / kLevelsPerSecond;
+  constexpr int64_t kStepOfTrace = kSampleRate / kLevelsPerSecond;
   while (!sound.empty()) {
-    if (samples % kStep == 0) energies.push_back(0);
-    const int64_t count = std::min(kStep - samples % kStep, std::ssize(sound) / kChannels);
+    if (samples % kStepOfTrace == 0) energies.push_back(0);
+    const int64_t count =
+        std::min(kStepOfTrace - samples % kStepOfTrace, std::ssize(sound) / kChannels);
     const std::span<const float> part = sound.first(count * kChannels);
     energies.back() += std::inner_product(part.begin(), part.end(), part.begin(), 0.0F);
     samples += count;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "media/libav.h"
+#include "media/nvdec.h"
 #include "media/stream_facts.h"
 #include "schema/memory.pb.h"
 
@@ -27,19 +28,26 @@ Viewer::Viewer(const Film& film, const Media& media)
     : media_(media), canvas_(CanvasFor(film)), fitter_(film, media, canvas_) {}
 
 bool Viewer::NeedsFitting(const AVFrame& frame) const {
-  return !CanViewInPlace(frame) || IsHdr(frame) || (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0 ||
-         media_.rotation() != 0 || media_.mirrored() || frame.width != canvas_.width ||
-         frame.height != canvas_.height;
+  return IsHdr(frame) || IsInterlaced(frame) || media_.rotation() != 0 || media_.mirrored() ||
+         frame.width != canvas_.width || frame.height != canvas_.height;
 }
 
 View Viewer::Look(const Picture& picture) {
-  const bool fitted = NeedsFitting(*picture.frame);
+  const bool fitted = !CanViewInPlace(*picture.frame) || NeedsFitting(*picture.frame);
   View view;
   view.frame =
       fitted ? fitter_.Fit(picture) : FramePtr(Allocated(av_frame_clone(picture.frame.get())));
   view.planes = ViewInPlace(*view.frame);
   view.planes.bt709 = fitted || ColourSpaceOf(*view.frame) == AVCOL_SPC_BT709;
   return view;
+}
+
+std::optional<View> Viewer::LookOnGpu(const Picture& picture) const {
+  const AVFrame& frame = *picture.frame;
+  std::optional<YuvPlanes> planes = ViewOnGpu(frame);
+  if (!planes || NeedsFitting(frame)) return std::nullopt;
+  planes->bt709 = ColourSpaceOf(frame) == AVCOL_SPC_BT709;
+  return View{*planes, FramePtr(Allocated(av_frame_clone(&frame)))};
 }
 
 }  // namespace cineloom

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "compute/plane.h"
 #include "media/picture_fitter.h"
@@ -21,7 +22,11 @@ class Viewer {
  public:
   Viewer(const Film& film, const Media& media);
 
+  // Of a picture in the host's memory.
   View Look(const Picture& picture);
+
+  // Nothing unless the picture is on the GPU, and is as a viewer sees it already.
+  std::optional<View> LookOnGpu(const Picture& picture) const;
 
  private:
   bool NeedsFitting(const AVFrame& frame) const;

@@ -23,6 +23,7 @@
 #include "perceive/cut_sense.h"
 #include "perceive/palette.h"
 #include "perceive/shot_detector.h"
+#include "perceive/signed_reader.h"
 #include "perceive/watch.h"
 #include "schema/film_time.h"
 #include "schema/memory.pb.h"

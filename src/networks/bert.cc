@@ -11,6 +11,7 @@
 #include <string>
 #include <tuple>
 
+#include "base/cpu_time.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "compute/byte_matrix.h"
@@ -213,6 +214,7 @@ Bert::Bert(const Model& model, Head head) {
   // Never destroyed, as a worker may still run at the exit.
   static auto& loaded = *new std::map<std::tuple<std::string, int, int, Head>, Weights>;
   const std::scoped_lock lock(mutex);
+  const CpuCharge charge(&CpuTime::networks);
   try {
     weights_ =
         &loaded.try_emplace({model.path(), model.dimensions(), model.tokens(), head}, model, head)
@@ -223,9 +225,13 @@ Bert::Bert(const Model& model, Head head) {
 }
 
 std::vector<float> Bert::Encode(std::span<const std::vector<int>> texts) const {
+  const CpuCharge charge(&CpuTime::networks);
   return weights_->Encode(texts);
 }
 
-Bert::Logits Bert::Classify(const std::vector<int>& text) const { return weights_->Classify(text); }
+Bert::Logits Bert::Classify(const std::vector<int>& text) const {
+  const CpuCharge charge(&CpuTime::networks);
+  return weights_->Classify(text);
+}
 
 }  // namespace cineloom

@@ -14,7 +14,8 @@
 namespace cineloom {
 namespace {
 
-constexpr size_t kBatchSize = 4;
+constexpr int kCpuBatchSize = 4;
+constexpr int kGpuBatchSize = 32;
 
 // The output is [batch, dimensions, 1...], or a transformer's [batch, tokens, dimensions], whose
 // first token stands for the picture. Either way an item begins with its embedding.
@@ -35,8 +36,8 @@ Port OutputOf(const Model& model) {
 PictureEmbedder::PictureEmbedder(const Model& model)
     : model_(model),
       session_(model, {{"", {kAnyLength, 3, model.height(), model.width()}}}, {OutputOf(model)}),
-      layout_(LayoutOf(model, model.width(), model.height())),
-      batch_({0, 3, model.height(), model.width()}) {
+      batch_(LayoutOf(model, model.width(), model.height()),
+             GpuInUse() != nullptr ? kGpuBatchSize : kCpuBatchSize) {
   if (!BeginsWithEmbedding(session_.OutputShape(0), model.dimensions())) {
     throw Error(ErrorKind::kUsage,
                 fmt::format("cannot use {} as the model {}: its embeddings should have {} values, "
@@ -47,19 +48,18 @@ PictureEmbedder::PictureEmbedder(const Model& model)
 }
 
 void PictureEmbedder::Add(const YuvPlanes& picture, const Affine& to_picture, Receiver receiver) {
-  batch_.values.resize(batch_.values.size() + size_t{3} * layout_.width * layout_.height);
-  WarpToTensor(picture, to_picture, layout_, batch_.Item(batch_.shape[0]++));
+  batch_.Add(picture, to_picture);
   receivers_.push_back(std::move(receiver));
-  if (receivers_.size() == kBatchSize) Flush();
+  if (batch_.IsFull()) Flush();
 }
 
 void PictureEmbedder::Add(const YuvPlanes& picture, const Box& box, Receiver receiver) {
-  Add(picture, Stretch(box, layout_.width, layout_.height), std::move(receiver));
+  Add(picture, Stretch(box, model_.width(), model_.height()), std::move(receiver));
 }
 
 void PictureEmbedder::Flush() {
   if (receivers_.empty()) return;
-  Tensor output = std::move(session_.RunBatch(batch_)[0]);
+  Tensor output = std::move(session_.RunBatch(batch_.View())[0]);
   if (std::ssize(output.values) < std::ssize(receivers_) * model_.dimensions()) {
     throw Error(ErrorKind::kSystem, "the model " + model_.name() + " gave too short an embedding");
   }
@@ -69,8 +69,7 @@ void PictureEmbedder::Flush() {
     receivers_[i](embedding);
   }
   receivers_.clear();
-  batch_.values.clear();
-  batch_.shape[0] = 0;
+  batch_.Clear();
 }
 
 }  // namespace cineloom

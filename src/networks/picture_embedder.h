@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "networks/picture_batch.h"
 #include "networks/pixels.h"
 #include "networks/session.h"
 
@@ -27,8 +28,7 @@ class PictureEmbedder {
  private:
   const Model& model_;
   Session session_;
-  TensorLayout layout_;
-  Tensor batch_;
+  PictureBatch batch_;
   std::vector<Receiver> receivers_;
 };
 

@@ -5,6 +5,8 @@
 #include <onnxruntime_cxx_api.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <functional>
 #include <list>
 #include <map>
@@ -12,8 +14,11 @@
 #include <numeric>
 #include <utility>
 
+#include "base/cpu_time.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "compute/gpu.h"
+#include "networks/batch_parts.h"
 #include "schema/toolkit.pb.h"
 
 namespace cineloom {
@@ -33,6 +38,41 @@ Ort::MemoryInfo CpuMemory() {
   return Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
 }
 
+// Null for the CPU.
+const ChosenGpu* GpuFor(Processor processor) {
+  return processor == Processor::kBest ? GpuInUse() : nullptr;
+}
+
+void AddCudaProvider(int gpu_index, Ort::SessionOptions& options) {
+  try {
+    Ort::CUDAProviderOptions cuda;
+    // Timing every convolution would recur with each new shape, and choose unrepeatably. TF32 keeps
+    // 10 bits, which would move results far from the CPU's.
+    cuda.Update({{"device_id", std::to_string(gpu_index)},
+                 {"cudnn_conv_algo_search", "HEURISTIC"},
+                 {"use_tf32", "0"},
+                 {"arena_extend_strategy", "kSameAsRequested"}});
+    options.AppendExecutionProvider_CUDA_V2(*cuda).SetDeterministicCompute(true);
+  } catch (const Ort::Exception& error) {
+    throw Error(ErrorKind::kSystem,
+                fmt::format("ONNX Runtime cannot use the GPU: {}", error.what()));
+  }
+}
+
+// ONNX Runtime has no code for it.
+bool TellsOfFullGpu(std::string_view message) {
+  return std::ranges::any_of(
+      std::array{"Failed to allocate memory", "out of memory", "_ALLOC_FAILED",
+                 "ALLOCATION_FAILED"},
+      [&](std::string_view sign) { return message.find(sign) != std::string_view::npos; });
+}
+
+struct LoadedGraph {
+  Ort::Session session;
+  // Of a batch. It falls when the GPU runs out of memory.
+  std::atomic<int64_t> most_items = INT64_MAX;
+};
+
 class Runtime {
  public:
   // Never destroyed: ONNX Runtime's own statics may be gone by then.
@@ -41,16 +81,19 @@ class Runtime {
     return runtime;
   }
 
-  Ort::Session& Load(const std::string& path) {
+  LoadedGraph& Load(const std::string& path, const ChosenGpu* gpu) {
     const std::scoped_lock lock(mutex_);
-    if (const auto found = graphs_.find(path); found != graphs_.end()) return found->second;
+    const std::pair key(path, gpu != nullptr);
+    if (const auto found = graphs_.find(key); found != graphs_.end()) return found->second;
+    const CpuCharge charge(&CpuTime::networks);
     // Ranks and their threads are the parallelism; the library's own would spin, and pin itself.
     Ort::SessionOptions options;
     options.SetIntraOpNumThreads(1).SetInterOpNumThreads(1);
     options.AddConfigEntry("session.use_env_allocators", "1");
     // A pattern is kept for every input shape, and sound comes in any length.
     options.DisableMemPattern();
-    return graphs_.emplace(path, Ort::Session(environment_, path.c_str(), options)).first->second;
+    if (gpu != nullptr) AddCudaProvider(gpu->index, options);
+    return graphs_.emplace(key, Ort::Session(environment_, path.c_str(), options)).first->second;
   }
 
  private:
@@ -65,7 +108,8 @@ class Runtime {
   std::mutex mutex_;
   // Failures reach us as exceptions, so its log would only repeat them.
   Ort::Env environment_{ORT_LOGGING_LEVEL_FATAL, "cineloom"};
-  std::map<std::string, Ort::Session> graphs_;
+  // By path, and whether it is on the GPU.
+  std::map<std::pair<std::string, bool>, LoadedGraph> graphs_;
 };
 
 std::vector<GraphPort> Describe(const std::vector<std::string>& names,
@@ -111,13 +155,9 @@ std::vector<GraphPort> Match(const std::vector<Port>& wanted, const std::vector<
   return ports;
 }
 
-std::vector<const char*> NamesOf(const std::vector<GraphPort>& ports) {
-  std::vector<const char*> names(ports.size());
-  std::ranges::transform(ports, names.begin(), [](const auto& port) { return port.name.c_str(); });
-  return names;
-}
-
 [[noreturn]] void FailToUse(const Model& model, const std::exception& error) {
+  // Only the GPU's failure is ours already, and that is no fault of the file.
+  if (dynamic_cast<const Error*>(&error) != nullptr) throw Error(ErrorKind::kSystem, error.what());
   throw Error(ErrorKind::kUsage, fmt::format("cannot use {} as the model {}: {}",
                                              Printable(model.path()), model.name(), error.what()));
 }
@@ -137,22 +177,70 @@ std::span<const float> Tensor::Item(int64_t index) const {
 }
 
 struct Session::State {
+  std::vector<Tensor> Run(std::span<const TensorView> views) const;
+
   std::string name;
-  Ort::Session* graph = nullptr;
+  LoadedGraph* graph = nullptr;
+  const ChosenGpu* gpu = nullptr;
   std::vector<GraphPort> inputs;
   std::vector<GraphPort> outputs;
 };
 
+// Bound inputs are read where they lie. Outputs are small, and only the host reads them.
+std::vector<Tensor> Session::State::Run(std::span<const TensorView> views) const {
+  try {
+    const Ort::MemoryInfo host = CpuMemory();
+    Ort::IoBinding binding(graph->session);
+    std::list<std::vector<int64_t>> integers;
+    for (size_t i = 0; i < views.size(); ++i) {
+      const TensorView& view = views[i];
+      const auto bind = [&]<typename T>(const Ort::MemoryInfo& memory, const T* data) {
+        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): inputs are only read.
+        T* lent = const_cast<T*>(data);
+        binding.BindInput(inputs[i].name.c_str(),
+                          Ort::Value::CreateTensor(memory, lent, view.values.size(),
+                                                   view.shape.data(), view.shape.size()));
+      };
+      if (view.on_gpu) {
+        StreamOfThread()->Wait();  // The graph runs on a stream of its own.
+        bind({"Cuda", OrtDeviceAllocator, gpu->index, OrtMemTypeDefault}, view.values.data());
+      } else if (inputs[i].integers) {
+        bind(host, integers.emplace_back(view.values.begin(), view.values.end()).data());
+      } else {
+        bind(host, view.values.data());
+      }
+    }
+    for (const GraphPort& port : outputs) binding.BindOutput(port.name.c_str(), host);
+    {
+      const CpuCharge charge(&CpuTime::networks);
+      graph->session.Run(Ort::RunOptions(), binding);
+    }
+    std::vector<Tensor> results;
+    for (const Ort::Value& value : binding.GetOutputValues()) {
+      Tensor& result = results.emplace_back();
+      result.shape = value.GetTensorTypeAndShapeInfo().GetShape();
+      const auto* data = value.GetTensorData<float>();
+      result.values.assign(data, data + Volume(result.shape));
+    }
+    return results;
+  } catch (const Ort::Exception& error) {
+    const std::string text = fmt::format("the model {} failed: {}", name, error.what());
+    if (gpu != nullptr && TellsOfFullGpu(text)) throw GpuFull(text);
+    throw Error(ErrorKind::kSystem, text);
+  }
+}
+
 Session::Session(const Model& model, const std::vector<Port>& inputs,
-                 const std::vector<Port>& outputs)
+                 const std::vector<Port>& outputs, Processor processor)
     : state_(std::make_unique<State>()) {
   try {
-    Ort::Session& graph = Runtime::Get().Load(model.path());
+    LoadedGraph& loaded = Runtime::Get().Load(model.path(), GpuFor(processor));
+    const Ort::Session& graph = loaded.session;
     const auto found_inputs =
         Describe(graph.GetInputNames(), [&](size_t i) { return graph.GetInputTypeInfo(i); });
     const auto found_outputs =
         Describe(graph.GetOutputNames(), [&](size_t i) { return graph.GetOutputTypeInfo(i); });
-    *state_ = {model.name(), &graph, Match(inputs, found_inputs, "inputs"),
+    *state_ = {model.name(), &loaded, GpuFor(processor), Match(inputs, found_inputs, "inputs"),
                Match(outputs, found_outputs, "outputs")};
   } catch (const std::exception& error) {
     FailToUse(model, error);
@@ -166,72 +254,40 @@ const Shape& Session::InputShape(int input) const { return state_->inputs[input]
 const Shape& Session::OutputShape(int output) const { return state_->outputs[output].shape; }
 
 std::string Session::Metadata(const std::string& key) const {
-  const auto value = state_->graph->GetModelMetadata().LookupCustomMetadataMapAllocated(
+  const auto value = state_->graph->session.GetModelMetadata().LookupCustomMetadataMapAllocated(
       key.c_str(), Ort::AllocatorWithDefaultOptions());
   return value ? value.get() : "";
 }
 
 std::vector<Tensor> Session::Run(const std::vector<const Tensor*>& inputs) const {
-  try {
-    const Ort::MemoryInfo memory = CpuMemory();
-    std::list<std::vector<int64_t>> integers;
-    std::vector<Ort::Value> values;
-    const auto lend = [&]<typename T>(const std::vector<T>& data, const Shape& shape) {
-      // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): inputs are only read.
-      values.push_back(Ort::Value::CreateTensor(memory, const_cast<T*>(data.data()), data.size(),
-                                                shape.data(), shape.size()));
-    };
-    for (const Tensor* input : inputs) {
-      if (state_->inputs[values.size()].integers) {
-        lend(integers.emplace_back(input->values.begin(), input->values.end()), input->shape);
-      } else {
-        lend(input->values, input->shape);
-      }
-    }
-    std::vector<Tensor> outputs;
-    for (const Ort::Value& value : state_->graph->Run(
-             Ort::RunOptions(), NamesOf(state_->inputs).data(), values.data(), values.size(),
-             NamesOf(state_->outputs).data(), state_->outputs.size())) {
-      Tensor& output = outputs.emplace_back();
-      output.shape = value.GetTensorTypeAndShapeInfo().GetShape();
-      const auto* data = value.GetTensorData<float>();
-      output.values.assign(data, data + Volume(output.shape));
-    }
-    return outputs;
-  } catch (const Ort::Exception& error) {
-    throw Error(ErrorKind::kSystem,
-                fmt::format("the model {} failed: {}", state_->name, error.what()));
-  }
+  std::vector<TensorView> views;
+  views.reserve(inputs.size());
+  for (const Tensor* input : inputs) views.push_back(ViewOf(*input));
+  return state_->Run(views);
 }
 
-std::vector<Tensor> Session::RunBatch(const Tensor& batch) const {
+std::vector<Tensor> Session::RunBatch(const TensorView& batch) const {
   const Shape& declared = InputShape(0);
-  if (batch.shape[0] == 1 || (!declared.empty() && declared[0] < 0)) return Run({&batch});
-  std::vector<Tensor> outputs(state_->outputs.size());
-  Tensor item;
-  item.shape = batch.shape;
-  item.shape[0] = 1;
-  for (int64_t index = 0; index < batch.shape[0]; ++index) {
-    item.values.assign(batch.Item(index).begin(), batch.Item(index).end());
-    const std::vector<Tensor> results = Run({&item});
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      outputs[i].shape = results[i].shape;
-      outputs[i].shape[0] = index + 1;
-      outputs[i].values.insert(outputs[i].values.end(), results[i].values.begin(),
-                               results[i].values.end());
-    }
-  }
-  return outputs;
+  std::atomic<int64_t> one = 1;
+  return RunInParts(batch, !declared.empty() && declared[0] < 0 ? state_->graph->most_items : one,
+                    [&](const TensorView& part) { return state_->Run({&part, 1}); });
 }
 
-bool HasPort(const Model& model, std::string_view name) {
+bool HasPort(const Model& model, std::string_view name, Processor processor) {
   try {
-    const Ort::Session& graph = Runtime::Get().Load(model.path());
+    const Ort::Session& graph = Runtime::Get().Load(model.path(), GpuFor(processor)).session;
     return std::ranges::count(graph.GetInputNames(), name) > 0 ||
            std::ranges::count(graph.GetOutputNames(), name) > 0;
   } catch (const std::exception& error) {
     FailToUse(model, error);
   }
+}
+
+void CheckCudaProvider(int gpu_index) {
+  if (std::ranges::count(Ort::GetAvailableProviders(), "CUDAExecutionProvider") == 0) return;
+  Runtime::Get();  // Providers log through its environment.
+  Ort::SessionOptions options;
+  AddCudaProvider(gpu_index, options);
 }
 
 std::string OnnxRuntimeVersion() { return "onnxruntime " + Ort::GetVersionString(); }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "networks/picture_batch.h"
 #include "schema/toolkit.pb.h"
 
 namespace cineloom {
@@ -77,9 +78,8 @@ std::vector<Box> TextDetector::Find(const YuvPlanes& picture, const Box& part) c
   TensorLayout layout = layout_;
   layout.width = side(part.width);
   layout.height = side(part.height);
-  Tensor input({1, 3, layout.height, layout.width});
-  WarpToTensor(picture, {step, 0, part.x, 0, step, part.y}, layout, input.values);
-  Tensor map = std::move(session_.Run({&input})[0]);
+  Tensor map =
+      std::move(RunOnPicture(session_, picture, {step, 0, part.x, 0, step, part.y}, layout)[0]);
 
   std::vector<Box> rows;
   for (int index = 0; index < std::ssize(map.values); ++index) {

@@ -20,14 +20,15 @@ constexpr std::string_view kSegments = "token_type_ids";
 std::vector<Port> InputsOf(const Model& model) {
   std::vector<Port> ports{{"input_ids", {1, kAnyLength}}};
   for (const std::string_view name : {kMask, kSegments}) {
-    if (HasPort(model, name)) ports.push_back({std::string(name), {1, kAnyLength}});
+    if (HasPort(model, name, Processor::kCpu))
+      ports.push_back({std::string(name), {1, kAnyLength}});
   }
   return ports;
 }
 
 // BERT may have a pooled output too, but its sentence embedding is the mean of the tokens.
 Port TextOutputOf(const Model& model) {
-  if (!HasPort(model, kMask)) return {"pooler_output", {1, model.dimensions()}};
+  if (!HasPort(model, kMask, Processor::kCpu)) return {"pooler_output", {1, model.dimensions()}};
   return {"", {1, kAnyLength, model.dimensions()}};
 }
 
@@ -37,7 +38,7 @@ class TextGraph {
       : name_(model.name()),
         dimensions_(model.dimensions()),
         inputs_(InputsOf(model)),
-        session_(model, inputs_, {TextOutputOf(model)}) {}
+        session_(model, inputs_, {TextOutputOf(model)}, Processor::kCpu) {}
 
   // One text at a time: a quantised graph scales by all that is in its batch, so neighbours would
   // change the result.

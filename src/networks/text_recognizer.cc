@@ -92,7 +92,7 @@ std::vector<Reading> TextRecognizer::Read(const YuvPlanes& picture,
       for (int64_t line = 0; line < crop.shape[0]; ++line)
         std::ranges::copy(crop.Item(line), batch.Item(item).begin() + line * width);
     }
-    const Tensor output = std::move(session_.RunBatch(batch)[0]);
+    const Tensor output = std::move(session_.RunBatch(ViewOf(batch))[0]);
     for (int item = 0; item < count; ++item)
       readings[rest[item]] = Decode(output.Item(item), rows[rest[item]], width);
     rest = rest.subspan(count);

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <string>
 
+#include "base/cpu_time.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "schema/toolkit.pb.h"
@@ -26,6 +27,7 @@ const Pieces* LoadPieces(const Model& model) {
   const std::scoped_lock lock(mutex);
   std::unique_ptr<Pieces>& kept = loaded[model.companion_path()];
   if (kept) return kept.get();
+  const CpuCharge charge(&CpuTime::networks);
   auto pieces = std::make_unique<Pieces>();
   if (!pieces->Load(model.companion_path()).ok()) {
     throw Error(ErrorKind::kUsage,

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/cpu_time.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/installation.h"
@@ -36,6 +37,7 @@ const WhisperModel* Load(const Model& model, bool vectorised) {
         fmt::format("cannot load the Whisper module: {}; build or install Cineloom again", cause));
   }
   try {
+    const CpuCharge charge(&CpuTime::networks);
     return reinterpret_cast<WhisperModel* (*)(const char*)>(entry)(model.path().c_str());
   } catch (const std::exception& error) {
     throw Error(ErrorKind::kUsage,
@@ -74,6 +76,7 @@ Transcriber::Transcriber(const Model& model, Build build) : name_(model.name()) 
 Hearing Transcriber::Hear(std::span<const float> samples, const std::string& likely_language,
                           Search search, const std::function<void()>& poll) const {
   try {
+    const CpuCharge charge(&CpuTime::networks);
     return whisper_->Hear(samples, likely_language, search, poll);
   } catch (const Error&) {
     throw;

@@ -24,7 +24,7 @@ VoiceDetector::VoiceDetector(const Model& model)
                {{"input", {1, kContextSamples + kStepSamples}},
                 {"state", {2, 1, kStateWidth}},
                 {"sr", {}}},
-               {{"output", {1, 1}}, {"stateN", {2, 1, kStateWidth}}}),
+               {{"output", {1, 1}}, {"stateN", {2, 1, kStateWidth}}}, Processor::kCpu),
       input_({1, kContextSamples + kStepSamples}),
       state_({2, 1, kStateWidth}) {
   rate_.values = {kSoundRate};

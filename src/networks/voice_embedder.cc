@@ -33,7 +33,7 @@ Tensor VoiceEmbedder::Embed(std::span<const std::span<const float>> windows) con
     features.shape = {std::ssize(windows), std::ssize(rows) / kFbankBands, kFbankBands};
     features.values.insert(features.values.end(), rows.begin(), rows.end());
   }
-  Tensor embeddings = std::move(session_.RunBatch(features)[0]);
+  Tensor embeddings = std::move(session_.RunBatch(ViewOf(features))[0]);
   for (int64_t i = 0; i < std::ssize(windows); ++i) Normalise(embeddings.Item(i));
   return embeddings;
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "networks/detections.h"
+#include "networks/picture_batch.h"
 #include "schema/toolkit.pb.h"
 
 namespace cineloom {
@@ -45,9 +46,8 @@ std::vector<Object> YoloX::Detect(const YuvPlanes& picture) const {
                                 whole.height / static_cast<float>(model_.height()));
   TensorLayout layout = LayoutOf(model_, model_.width(), model_.height());
   layout.outside = 114;  // The grey that it was trained with.
-  Tensor input({1, 3, layout.height, layout.width});
-  WarpToTensor(picture, {shrink, 0, 0, 0, shrink, 0}, layout, input.values);
-  const Tensor output = std::move(session_.Run({&input})[0]);
+  const Tensor output =
+      std::move(RunOnPicture(session_, picture, {shrink, 0, 0, 0, shrink, 0}, layout)[0]);
 
   std::vector<Object> objects;
   const float* values = output.values.data();

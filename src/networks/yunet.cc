@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "networks/detections.h"
+#include "networks/picture_batch.h"
 #include "schema/toolkit.pb.h"
 
 namespace cineloom {
@@ -55,10 +56,8 @@ void YuNet::Search(const YuvPlanes& picture, const Box& area, int side,
     width = RoundUp(area.width / shrink);
     height = RoundUp(area.height / shrink);
   }
-  Tensor input({1, 3, height, width});
-  WarpToTensor(picture, {shrink, 0, area.x, 0, shrink, area.y}, LayoutOf(model_, width, height),
-               input.values);
-  const std::vector<Tensor> outputs = session_.Run({&input});
+  const std::vector<Tensor> outputs = RunOnPicture(
+      session_, picture, {shrink, 0, area.x, 0, shrink, area.y}, LayoutOf(model_, width, height));
 
   for (size_t level = 0; level < kStrides.size(); ++level) {
     const Tensor* output = &outputs[level * kOutputsPerStride];

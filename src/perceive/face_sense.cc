@@ -34,9 +34,14 @@ class FaceSense : public PictureSense {
       : toolkit_(toolkit),
         second_(probed.film().ticks_per_second()),
         interval_(std::max<int64_t>(second_ / toolkit.face_searches_per_second(), 1)),
+        frame_step_(second_ * probed.media().rate_den() / probed.media().rate_num()),
         detector_(toolkit.face_detection()) {
     if (toolkit.has_face_recognition()) embedder_.emplace(toolkit.face_recognition());
     if (heard != nullptr) lips_.emplace(probed, *heard, range, toolkit);
+  }
+
+  bool Insists(int64_t ticks) const override {
+    return ticks % interval_ < frame_step_ || (lips_ && lips_->IsSpoken(ticks));
   }
 
   void See(Glimpse& glimpse) override {
@@ -44,7 +49,7 @@ class FaceSense : public PictureSense {
     if (glimpse.jump) EndTrails();
     if (lips_) lips_->Hold(glimpse);
     if (!searched_ticks_ || glimpse.ticks() / interval_ != *searched_ticks_ / interval_)
-      Search(glimpse.view(), glimpse.ticks());
+      Search(glimpse.view_to_warp(), glimpse.ticks());
   }
 
   void Finish(Observed& observed) override {
@@ -153,6 +158,7 @@ class FaceSense : public PictureSense {
   const Toolkit& toolkit_;
   int64_t second_;
   int64_t interval_;
+  int64_t frame_step_;
   YuNet detector_;
   std::optional<PictureEmbedder> embedder_;
   std::optional<LipReader> lips_;

@@ -67,8 +67,13 @@ std::optional<Step> MeasureSide(const FrameWindow& window, int64_t from, int64_t
   return side;
 }
 
-// Positive if `last` and `first` belong to different shots. The weights are a rounded logistic fit
-// to spliced sequences; see docs/shots.md.
+// The weights are a rounded logistic fit to spliced sequences; see docs/shots.md.
+double WeighCut(double mismatch, double leap, double tone_leap, double turmoil,
+                double correlation) {
+  return 28 * mismatch + 13 * leap + 10.5 * tone_leap - 12 * turmoil - 4 * correlation - 36.8;
+}
+
+// Positive if `last` and `first` belong to different shots.
 double ScoreAsCut(const FrameWindow& window, int64_t last, int64_t first) {
   const Step step = Measure(window, last, first);
   const auto earlier = MeasureSide(window, last, last - first, step.distance / kRepeatRatio);
@@ -81,8 +86,7 @@ double ScoreAsCut(const FrameWindow& window, int64_t last, int64_t first) {
   const double tone_leap = step.tone / (step.tone + std::min(before.tone, after.tone) + 1);
   // Where the neighbours cannot be matched either, a mismatch means less.
   const double turmoil = std::max(0.0, std::max(before.mismatch, after.mismatch) - 0.6);
-  return 28 * step.mismatch + 13 * leap + 10.5 * tone_leap - 12 * turmoil -
-         4 * window.Correlation(last, first) - 36.8;
+  return WeighCut(step.mismatch, leap, tone_leap, turmoil, window.Correlation(last, first));
 }
 
 // Whether `frame` alone mixes its neighbours, as interlacing and rate conversion do at a cut.
@@ -141,6 +145,11 @@ bool IsCandidate(const FrameWindow& window, int64_t last, int64_t first) {
 }
 
 }  // namespace
+
+bool MightBeCut(const FrameWindow& window, int64_t a, int64_t b) {
+  return window.Distance(a, b) >= kLeastDistance &&
+         WeighCut(window.Mismatch(a, b), 1, 1, 0, window.Correlation(a, b)) > 0;
+}
 
 void HardCutFinder::Study(int64_t frame) {
   if (window_[frame].flash || IsBlend(window_, frame)) return;

@@ -7,6 +7,9 @@
 
 namespace cineloom {
 
+// Whether a step from one frame to the other would be a cut even where nothing else moves.
+bool MightBeCut(const FrameWindow& window, int64_t a, int64_t b);
+
 // Finds the frames that break with the one before more than the motion around them explains.
 class HardCutFinder {
  public:

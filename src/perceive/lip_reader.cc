@@ -51,7 +51,7 @@ void LipReader::Hold(Glimpse& glimpse) {
   // After a long wait for a picture, as in a slide show, there is no motion to read.
   next_instant_ = std::max(next_instant_, instant - kShortestRun / 2);
   for (; next_instant_ <= instant; ++next_instant_) {
-    if (IsSpoken(glimpse.ticks())) held_.emplace_back(next_instant_, glimpse.view());
+    if (IsSpoken(glimpse.ticks())) held_.emplace_back(next_instant_, glimpse.view_to_warp());
   }
 }
 

@@ -30,6 +30,8 @@ class LipReader {
   LipReader(const Memory& probed, const Observed& heard, const Range& range,
             const Toolkit& toolkit);
 
+  bool IsSpoken(int64_t ticks) const;
+
   void Hold(Glimpse& glimpse);
 
   // Crops the pictures that it holds, which lie between these times, and lets them go.
@@ -50,7 +52,6 @@ class LipReader {
     std::vector<float> crops;
   };
 
-  bool IsSpoken(int64_t ticks) const;
   void Read(int face, const Run& run);
 
   const Film& film_;

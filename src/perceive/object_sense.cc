@@ -22,9 +22,11 @@ class ObjectSense : public PictureSense {
     if (toolkit.has_body_recognition()) embedder_.emplace(toolkit.body_recognition());
   }
 
+  bool Insists(int64_t /*ticks*/) const override { return false; }
+
   void See(Glimpse& glimpse) override {
     if (!glimpse.still) return;
-    const YuvPlanes& picture = glimpse.view().planes;
+    const YuvPlanes& picture = glimpse.view_to_warp().planes;
     int bodies = 0;
     for (const Object& object : detector_.Detect(picture)) {
       ObjectSighting* sighting = found_.add_objects();

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "media/nvdec.h"
 #include "media/viewer.h"
 
 namespace cineloom {
@@ -16,10 +17,22 @@ class Glimpse {
 
   int64_t ticks() const { return picture_.ticks; }
 
-  // Some films must be converted for this, so it is done only when a sense asks.
+  // These may cost a copy from the GPU or a conversion, so they are made only when asked for.
+  const Picture& on_host() {
+    if (!IsOnGpu(*picture_.frame)) return picture_;
+    if (!downloaded_.frame) downloaded_ = {Download(*picture_.frame), picture_.ticks};
+    return downloaded_;
+  }
+
   const View& view() {
-    if (!view_) view_ = viewer_.Look(picture_);
+    if (!view_) view_ = viewer_.Look(on_host());
     return *view_;
+  }
+
+  // The same for a sense that only warps it. This one may be on the GPU.
+  const View& view_to_warp() {
+    if (!gpu_view_) gpu_view_ = viewer_.LookOnGpu(picture_);
+    return gpu_view_ ? *gpu_view_ : view();
   }
 
   // The picture differs sharply from the one before, so a shot may start here.
@@ -30,7 +43,9 @@ class Glimpse {
  private:
   const Picture& picture_;
   Viewer& viewer_;
+  Picture downloaded_;
   std::optional<View> view_;
+  std::optional<View> gpu_view_;
 };
 
 // Looks at one range of a film. What it finds must depend on that range alone.
@@ -40,6 +55,10 @@ class PictureSense {
 
   // How many pictures after the range it needs. They come through See, like the others.
   virtual int lookahead() const { return 0; }
+
+  // Whether it must see the picture of that time even if shots can be found without it. The answer
+  // must not depend on what it has seen.
+  virtual bool Insists(int64_t /*ticks*/) const { return true; }
 
   virtual void See(Glimpse& glimpse) = 0;
 

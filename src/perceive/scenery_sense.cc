@@ -17,6 +17,8 @@ class ScenerySense : public PictureSense {
   ScenerySense(const Film& film, const Model& model)
       : second_(film.ticks_per_second()), embedder_(model) {}
 
+  bool Insists(int64_t /*ticks*/) const override { return false; }
+
   void See(Glimpse& glimpse) override {
     jumped_ |= glimpse.jump;
     const int64_t wait = (jumped_ ? kSecondsAfterJump : kSecondsApart) * second_;
@@ -27,7 +29,7 @@ class ScenerySense : public PictureSense {
     scenery->set_ticks(glimpse.ticks());
     // The usual square from the middle would leave out half of a wide picture, and with it the
     // place.
-    const YuvPlanes& picture = glimpse.view().planes;
+    const YuvPlanes& picture = glimpse.view_to_warp().planes;
     embedder_.Add(picture, WholeOf(picture), [scenery](std::span<const float> embedding) {
       scenery->mutable_embedding()->Assign(embedding.begin(), embedding.end());
     });

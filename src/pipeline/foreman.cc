@@ -32,7 +32,7 @@ bool HoldsUnfinishedJob(const fs::path& folder) {
 
 JobReport::Venue VenueOf(int ranks, int threads) {
   const double now = SecondsSince1970();
-  return {HostName(), EnvironmentVariable("SLURM_JOB_ID"), ranks, threads, 0, now, now};
+  return {HostName(), EnvironmentVariable("SLURM_JOB_ID"), ranks, threads, 0, now, now, ""};
 }
 
 Foreman::Foreman(Coordinator& coordinator, const JobSpec& spec,
@@ -86,7 +86,7 @@ PhaseReport Foreman::Run(Phase& phase, const fs::path& folder, bool asks) {
 void Foreman::End() {
   trace_.reset();
   if (coordinator_.lost_ranks() > 0) {
-    for (const OutputFolder& output : outputs_) RemovePendingFiles(output.path());
+    for (const OutputFolder& output : outputs_) output.RemoveLeftovers();
   }
   WriteStatus(report_.stop ? report_.stop->state : "done");
 }

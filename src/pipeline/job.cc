@@ -218,6 +218,8 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, JobReport::Venue ve
   if (std::string warning = CheckRoomForEdits(spec); !warning.empty())
     spec.notes.push_back(std::move(warning));
 
+  report.venue.device = DescribeDevices(coordinator.RanksByDevice());
+  if (analyses || spec.benchmark) Log("device: " + report.venue.device);
   report.notes = spec.notes;
   std::ranges::transform(spec.toolkit.lacks(), std::back_inserter(report.lacks), &Lack::text);
   foreman.Begin();
@@ -231,7 +233,8 @@ JobReport Coordinate(Coordinator& coordinator, JobSpec spec, JobReport::Venue ve
 
 }  // namespace
 
-int RunJob(const Placement& placement, int threads, const std::function<JobSpec()>& describe,
+int RunJob(const Placement& placement, int threads, DeviceWish device,
+           const std::function<JobSpec()>& describe,
            const std::function<int(const JobReport&)>& conclude) {
   CatchStopSignals();
   ReturnLargeBlocksToTheSystem();
@@ -244,7 +247,9 @@ int RunJob(const Placement& placement, int threads, const std::function<JobSpec(
     WritePageOf(unit, outcome);
     return outcome;
   };
-  const RankSetup setup{threads, run, StopSignalled, MemoryShare(placement)};
+  const ChosenDevice chosen = ChooseDevice(device, placement);
+  const RankSetup setup{threads,     run,         StopSignalled, MemoryShare(placement),
+                        chosen.name, chosen.fault};
   if (world->rank() != 0) {
     // Without rank 0, MPI would never end.
     if (!ServeCoordinator(*world, setup)) return kExitStoppedEarly;
@@ -258,6 +263,8 @@ int RunJob(const Placement& placement, int threads, const std::function<JobSpec(
   {
     Coordinator coordinator(*world, setup);
     try {
+      if (!chosen.fault.empty())
+        throw Error(ErrorKind::kUsage, "cannot use --device cuda: " + chosen.fault);
       code = conclude(Coordinate(coordinator, describe(), VenueOf(world->size(), threads)));
       PostVerdict(code);
     } catch (const Error&) {

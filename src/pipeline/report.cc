@@ -116,6 +116,7 @@ Json VenueStatus(const JobReport::Venue& venue) {
           {"slurm_job", venue.slurm_job.empty() ? Json() : Json(venue.slurm_job)},
           {"ranks", venue.ranks},
           {"threads", venue.threads},
+          {"device", venue.device},
           {"lost_ranks", venue.lost_ranks},
           {"started", venue.started},
           {"updated", venue.updated}};

@@ -67,6 +67,7 @@ struct JobReport {
     int lost_ranks = 0;
     double started = 0;
     double updated = 0;
+    std::string device;
   };
 
   Venue venue;

@@ -6,12 +6,12 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdlib>
-#include <ctime>
 #include <nlohmann/json.hpp>
 
 #include "agents/editor_settings.h"
 #include "agents/editor_wishes.h"
 #include "archive/archive.h"
+#include "base/cpu_time.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "inputs/sidecars.h"
@@ -48,14 +48,9 @@ constexpr double kRenderedSeconds = 8;
 // A unit computes on its own thread alone, and this does not grow with the node's other work.
 template <typename Work>
 double CoreSecondsOf(const Work& work) {
-  const auto now = [] {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
-  };
-  const double start = now();
+  const double start = CpuTimeOfThread().seconds;
   work();
-  return now() - start;
+  return CpuTimeOfThread().seconds - start;
 }
 
 // Of a file, or of all in a folder; 0 if it is not there.

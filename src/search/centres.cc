@@ -5,7 +5,7 @@
 #include <map>
 #include <numeric>
 
-#include "compute/kmeans.h"
+#include "compute/team_kmeans.h"
 #include "compute/vectors.h"
 #include "search/teamwork.h"
 
@@ -76,15 +76,18 @@ VectorTable TrainCentres(std::span<const int64_t> counts,
   const size_t dimensions = seeds.size() / count;
   if (dimensions == 0) return {};
 
-  // Each round ends in a sum, and the first sum comes before the rounds.
-  int sums = 0;
+  // Each round ends in a sum, and two sums come before the rounds.
+  int sums = -1;
   const Team watched{team.rank, team.size, [&](std::span<int64_t> values) {
-                       checkpoint(kSamplingShare + (1 - kSamplingShare) * sums++ / kTrainingRounds);
+                       checkpoint(kSamplingShare + (1 - kSamplingShare) *
+                                                       std::clamp(sums++, 0, kTrainingRounds) /
+                                                       kTrainingRounds);
                        team.sum(values);
                      }};
   const std::vector<float> weights(sample.points.size() / dimensions, 1);
-  const Clusters clusters = KMeans(sample.points, weights, std::move(seeds),
-                                   static_cast<int>(dimensions), watched, kTrainingRounds);
+  const Clusters clusters =
+      KMeansOnAnyDevice(sample.points, weights, std::move(seeds), static_cast<int>(dimensions),
+                        watched, kTrainingRounds);
   VectorTable centres;
   for (size_t centre = 0; centre < static_cast<size_t>(count); ++centre)
     centres.Add(centre, std::span(clusters.centres).subspan(centre * dimensions, dimensions));

@@ -11,7 +11,7 @@
 #include "base/files.h"
 #include "base/progress.h"
 #include "bench/benchmark.h"
-#include "compute/cuda_path.h"
+#include "compute/gpu.h"
 #include "inputs/faults.h"
 #include "llm/config.h"
 #include "llm/endpoint.h"
@@ -121,12 +121,13 @@ ToolkitRequest ServerWeights(const SlurmJob& job) {
 
 void CheckSlurmJob(const SlurmJob& job) {
   Faults faults;
-  if (!HasCudaPath() && std::ranges::any_of(job.steps, GivesRanksGpus)) {
-    faults.Add(fmt::format(
-        "{} gives the ranks GPUs, but this is a CPU build, so they would stand idle; remove "
-        "\"gpus_per_node\" and any GPUs from \"sbatch\", or use the profile a100-server, whose "
-        "GPUs are for a model server",
-        job.site.name));
+  if (!IsCudaBuild() && std::ranges::any_of(job.steps, GivesRanksGpus)) {
+    faults.Add(
+        fmt::format("{} gives the ranks GPUs, but this is a CPU build, so they would stand idle; "
+                    "build with tools/setup --cuda, or remove "
+                    "\"gpus_per_node\" and any GPUs from \"sbatch\", or use the profile "
+                    "a100-server, whose GPUs are for a model server",
+                    job.site.name));
   }
   const JobSpec& spec = job.spec;
   if (!spec.benchmark) faults.Try([&] { CheckJobFilms(spec); });

@@ -27,6 +27,14 @@ def no_weights(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_gpu():
+    """Makes a CUDA build a CPU build. tools/gpu-check is the test of a GPU."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CINELOOM_CUDA_MODULE", "/nonexistent")
+        yield
+
+
 @pytest.fixture(scope="session")
 def models(shared):
     """The option that gives every role its test weights."""

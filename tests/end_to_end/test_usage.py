@@ -17,7 +17,7 @@ MISTAKES = {
     "analyze FILM --out out --model sface": "sface",
     "name . film Old": "ARCHIVES FILM OLD NEW",
     "name . film Old New": "no film",
-    "analyze FILM --out out --device cuda": "CPU only",
+    "analyze FILM --out out --device cuda": "this is a CPU build",
     "analyze FILM --out out --threads 0": "--threads",
     "analyze FILM --out out --ranks two": "--ranks",
     "analyze FILM --out out --stages dance": "no stage",

@@ -51,6 +51,7 @@ void CheckNearest(Stream stream, Tally& tally);
 void CheckKMeans(Stream stream, Tally& tally);
 // Only where CINELOOM_WITH_NCCL is defined.
 void CheckNccl(Stream stream, Tally& tally);
+void CheckModule(Stream stream, Tally& tally);
 
 void TimeCopy(Stream stream);
 void TimePictures(Stream stream);

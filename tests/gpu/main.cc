@@ -30,6 +30,7 @@ int Run(bool timed) {
   passed &= Passes("k-means", CheckKMeans, stream.get());
 #ifdef CINELOOM_WITH_NCCL
   passed &= Passes("NCCL", CheckNccl, stream.get());
+  passed &= Passes("the program's module", CheckModule, stream.get());
 #else
   std::cout << "skipped NCCL: it is not installed where nvcc looks; set NCCL_HOME to its folder\n";
 #endif

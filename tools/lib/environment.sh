@@ -74,9 +74,25 @@ environment() {
   printf '%s\n' "$prefix"
 }
 
+# Prints cpu or cuda: what tools/setup was last told, or else cuda where NVIDIA's driver is loaded.
+variant() {
+  if [[ -s $ROOT/build/.variant ]]; then
+    cat "$ROOT/build/.variant"
+  elif [[ -e /proc/driver/nvidia/version ]]; then
+    echo cuda
+  else
+    echo cpu
+  fi
+}
+
 # Puts the build environment in force for this shell.
 activate() {
-  CINELOOM_ENV=$(environment build) || exit
+  if [[ $(variant) == cuda ]]; then
+    # A login node has no GPU to tell the package manager of.
+    CINELOOM_ENV=$(CONDA_OVERRIDE_CUDA=12.9 environment build-cuda) || exit
+  else
+    CINELOOM_ENV=$(environment build) || exit
+  fi
   export CINELOOM_ENV PATH=$CINELOOM_ENV/bin:$PATH
   CINELOOM_FONTS=$(environment fonts) || exit
   export CINELOOM_FONTS

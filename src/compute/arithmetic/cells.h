@@ -18,6 +18,11 @@ inline constexpr int kMaxRowsPerCell = 12;
 inline constexpr int kLumaSteps = 219;
 inline constexpr int kChromaSteps = 224;
 
+struct CellGrid {
+  int columns = 0;
+  int rows = 0;
+};
+
 struct PixelSpan {
   int begin;
   int end;

@@ -107,7 +107,8 @@ float FindScale(const Vectors& points, const float* weights, Stream stream,
 }  // namespace
 
 int KMeans(std::span<const float> points, std::span<const float> weights, std::span<float> centres,
-           int dimensions, std::span<int> members, Stream stream, const AllReduce& all_reduce) {
+           int dimensions, std::span<int> members, Stream stream, const AllReduce& all_reduce,
+           int rounds) {
   const Vectors own = VectorsIn(points, dimensions);
   const Vectors clusters = VectorsIn(centres, dimensions);
   Require(std::ssize(weights) == own.count && members.size() == weights.size(),
@@ -137,7 +138,7 @@ int KMeans(std::span<const float> points, std::span<const float> weights, std::s
     const int64_t earlier_moves = moves;
     CopyBytes(&moves, sums.data() + centres.size(), sizeof moves, stream);
     Wait(stream);
-    if (moves == earlier_moves || round == kMaxKMeansRounds) return round;
+    if (moves == earlier_moves || round == rounds) return round;
     MoveKernel<<<DivideUp(clusters.count, kWarpSize), kWarpSize, 0, stream>>>(
         sums.data(), clusters.count, dimensions, centres.data());
     CheckLaunch("move centres");

@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 
+#include "compute/arithmetic/centres.h"
 #include "compute/cuda/device.h"
 
 namespace cineloom::gpu {
@@ -18,6 +19,7 @@ using AllReduce = std::function<void(Reduction, std::span<int64_t> values, Strea
 // which may be empty, and gets the centres that one rank would have found from them all.
 // It waits for the stream, and returns how many times it moved the centres.
 int KMeans(std::span<const float> points, std::span<const float> weights, std::span<float> centres,
-           int dimensions, std::span<int> members, Stream stream, const AllReduce& all_reduce = {});
+           int dimensions, std::span<int> members, Stream stream, const AllReduce& all_reduce = {},
+           int rounds = kMaxKMeansRounds);
 
 }  // namespace cineloom::gpu

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/error.h"
+#include "compute/gpu_module.h"
 
 namespace cineloom::gpu {
 
@@ -14,8 +15,9 @@ inline constexpr int kWarpSize = 32;
 inline void Check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or the next launch would be blamed too.
-  throw Error(ErrorKind::kSystem,
-              std::string("GPU: cannot ") + action + ": " + cudaGetErrorString(status));
+  const std::string text = std::string("GPU: cannot ") + action + ": " + cudaGetErrorString(status);
+  if (status == cudaErrorMemoryAllocation) throw GpuFull(text);
+  throw Error(ErrorKind::kSystem, text);
 }
 
 inline void CheckLaunch(const char* action) { Check(cudaGetLastError(), action); }

@@ -3,15 +3,11 @@
 #include <cstdint>
 #include <span>
 
+#include "compute/arithmetic/cells.h"
 #include "compute/arithmetic/frame.h"
 #include "compute/cuda/device.h"
 
 namespace cineloom::gpu {
-
-struct CellGrid {
-  int columns = 0;
-  int rows = 0;
-};
 
 // The most bytes in a row of a plane: their sums must fit a block's shared memory.
 inline constexpr int kWidestSigned = 16384;
