@@ -382,7 +382,9 @@ class Reader {
     const Tokens heading = Tokenize(Join(drafts_[0].stage.parts).text, Names());
     const size_t at = Find(heading, Role::kNumber, Role::kSeveral);
     if (drafts_.size() > 2 || at == heading.size()) return;
-    const auto count = static_cast<size_t>(heading[at].Is(Role::kNumber) ? heading[at].value : 2);
+    constexpr double kLongerThanAnyList = 1e6;
+    const auto count = static_cast<size_t>(
+        heading[at].Is(Role::kNumber) ? std::clamp(heading[at].value, 0.0, kLongerThanAnyList) : 2);
     const Draft list = drafts_[1];
     for (const bool at_commas : {true, false}) {
       std::vector<Draft> items;

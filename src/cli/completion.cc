@@ -35,6 +35,7 @@ Choices ActionsOf(const Command& command) {
 Choices ChoicesOf(const Option& option) {
   const auto all = [](const auto& names) { return Choices(names.begin(), names.end()); };
   if (option.name == "stages") return all(kStages);
+  if (option.name == "device") return {"auto", "cpu", "cuda"};
   if (option.name == "profile") return all(std::views::transform(Profiles(), &Profile::name));
   if (option.name == "model") return all(std::views::transform(Manifest(), &KnownModel::name));
   return {};

@@ -13,6 +13,7 @@
 #include "base/hash.h"
 #include "inputs/file_state.h"
 #include "text/scan.h"
+#include "text/spellings.h"
 #include "text/strings.h"
 #include "text/text_file.h"
 
@@ -49,10 +50,12 @@ std::string ExtensionOf(std::string_view name) {
 
 // What follows `stem` in `name`, in whatever case, if the name goes on with a new word.
 std::optional<std::string_view> TextAfter(std::string_view stem, std::string_view name) {
-  if (AsciiLower(name.substr(0, stem.size())) != AsciiLower(stem)) return std::nullopt;
-  const std::string_view rest = name.substr(stem.size());
-  if (!rest.empty() && rest.find_first_of("._- ([") != 0) return std::nullopt;
-  return rest;
+  for (const std::string& spelling : UnicodeSpellings(stem)) {
+    if (AsciiLower(name.substr(0, spelling.size())) != AsciiLower(spelling)) continue;
+    const std::string_view rest = name.substr(spelling.size());
+    if (rest.empty() || rest.find_first_of("._- ([") == 0) return rest;
+  }
+  return std::nullopt;
 }
 
 bool IsFilmName(std::string_view name) {
@@ -96,10 +99,12 @@ class Listing {
   // Those that start with `stem` in whatever case, and those that all films share. Sorted.
   std::vector<std::string> NamesFor(std::string_view stem) const {
     std::set<std::string> names(shared_.begin(), shared_.end());
-    const std::string start = AsciiLower(stem);
-    for (auto at = by_lower_.lower_bound(start);
-         at != by_lower_.end() && at->first.starts_with(start); ++at) {
-      names.insert(at->second);
+    for (const std::string& spelling : UnicodeSpellings(stem)) {
+      const std::string start = AsciiLower(spelling);
+      for (auto at = by_lower_.lower_bound(start);
+           at != by_lower_.end() && at->first.starts_with(start); ++at) {
+        names.insert(at->second);
+      }
     }
     return {names.begin(), names.end()};
   }

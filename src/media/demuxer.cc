@@ -135,7 +135,12 @@ bool ReadPacket(AVFormatContext& input, AVPacket& packet, int64_t& damaged) {
   constexpr int kMaxFailures = 100;
   for (int failures = 0; failures < kMaxFailures; ++failures) {
     av_packet_unref(&packet);
+    const int64_t complaints = DemuxerComplaints();
     const int code = av_read_frame(&input, &packet);
+    // Matroska's reader skips to the next cluster, and tells only the log.
+    if (DemuxerComplaints() > complaints &&
+        std::string_view(input.iformat->name).starts_with("matroska"))
+      ++damaged;
     if (code >= 0) {
       if ((packet.flags & AV_PKT_FLAG_CORRUPT) != 0) ++damaged;
       return true;
@@ -216,6 +221,11 @@ PacketPtr Demuxer::Next() {
     if (!ReadPacket(*input_, *packet, damaged_)) return nullptr;
   } while (packet->stream_index != stream_);
   if (packet->pos >= 0) position_ = packet->pos;
+  // The probe shifts the sound of an MXF only if its pictures' times are made up.
+  if (stream_ == media_.video_stream() && media_.container() == "mxf" &&
+      media_.sound_offset_ticks() > 0) {
+    packet->pts = AV_NOPTS_VALUE;
+  }
   const int64_t own_offset = stream_ == media_.audio_stream() ? media_.sound_offset_ticks() : 0;
   Retime(*input_, film_.ticks_per_second(), ClockOffset() + own_offset - media_.origin_ticks(),
          *packet);

@@ -9,6 +9,21 @@
 #include "base/cpu_time.h"
 
 namespace cineloom {
+namespace {
+
+thread_local int64_t complaints_of_demuxers = 0;
+
+void CountAndLog(void* source, int level, const char* format, va_list arguments) {
+  if (level <= AV_LOG_ERROR && source != nullptr &&
+      *static_cast<const AVClass**>(source) == avformat_get_class()) {
+    ++complaints_of_demuxers;
+  }
+  av_log_default_callback(source, level, format, arguments);
+}
+
+}  // namespace
+
+int64_t DemuxerComplaints() { return complaints_of_demuxers; }
 
 std::string AvErrorText(int code) {
   std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
@@ -23,6 +38,7 @@ void CheckAv(int code, std::string_view what, ErrorKind kind) {
 void SilenceLibav() {
   static std::once_flag once;
   std::call_once(once, [] {
+    av_log_set_callback(CountAndLog);
     if (secure_getenv("CINELOOM_LIBAV_LOG") == nullptr) av_log_set_level(AV_LOG_QUIET);
   });
 }

@@ -54,6 +54,9 @@ inline std::string FileUrl(const std::filesystem::path& path) { return "file:" +
 // film, so we report what matters ourselves.
 void SilenceLibav();
 
+// How many errors demuxers have logged on this thread, shown or not.
+int64_t DemuxerComplaints();
+
 // Above 12K cinema. Decoders refuse more, so that no header can exhaust memory.
 inline constexpr int64_t kMaxPicturePixels = int64_t{1} << 27;
 

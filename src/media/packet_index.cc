@@ -51,13 +51,17 @@ void PacketIndex::FollowClock(const AVPacket& packet, int64_t position) {
 }
 
 void PacketIndex::Add(AVPacket& packet, int64_t position) {
-  FollowClock(packet, position);
   const bool has_pts = packet.pts != AV_NOPTS_VALUE;
+  // A program stream times only the first picture that starts in each of its packs.
+  const bool follows_on = !has_pts && packet.dts == AV_NOPTS_VALUE && packet.duration > 0;
+  if (follows_on && last_dts_)
+    packet.dts = av_sat_add64(*last_dts_ - offset_ticks_, packet.duration);
+  FollowClock(packet, position);
   const bool has_dts = packet.dts != AV_NOPTS_VALUE;
   if (has_pts) packet.pts += offset_ticks_;
   if (has_dts) packet.dts += offset_ticks_;
 
-  if ((packet.flags & AV_PKT_FLAG_KEY) != 0 && (has_pts || has_dts)) {
+  if ((packet.flags & AV_PKT_FLAG_KEY) != 0 && (has_pts || has_dts) && !follows_on) {
     if (!has_pts) untimed_points_.push_back(media_.seek_points_size());
     SeekPoint& point = *media_.add_seek_points();
     point.set_ticks(has_pts ? packet.pts : packet.dts);

@@ -58,6 +58,8 @@ class Scan {
       if (packet->stream_index == video_.index) {
         if (++pictures_ > kMaxFilmPictures)
           Refuse(fmt::format("it has over {} pictures, the limit; split it", kMaxFilmPictures));
+        if (pictures_ == 1) times_are_made_up_ = LacksShowingOrder(*packet);
+        if (times_are_made_up_) packet->pts = AV_NOPTS_VALUE;
         Retime(*input_, ticks_per_second_, 0, *packet);
         index_.Add(*packet, packet->pos >= 0 ? packet->pos : position_);
         DecodeFirstPicture(packet.get());
@@ -94,9 +96,9 @@ class Scan {
                                 : Time{1, rate.Inverse()}.In({1, ticks_per_second_}));
     RefuseIfTooLong(Time{film.duration_ticks(), {1, ticks_per_second_}}.Seconds());
     DescribeSound(*input_, film.asked().audio_language(), memory_);
-    if (IsAvi()) {
-      // AVI has no presentation times. Those that libav makes up are late by the pictures that the
-      // decoder holds back, so the sound must be as late.
+    if (IsAvi() || times_are_made_up_) {
+      // These have no presentation times. Those that libav makes up are late by the pictures that
+      // the decoder holds back, so the sound must be as late.
       const int64_t held =
           Time{video_.codecpar->video_delay, rate.Inverse()}.In({1, ticks_per_second_});
       media.set_sound_offset_ticks(std::clamp<int64_t>(origin, 0, held));
@@ -119,6 +121,13 @@ class Scan {
   }
 
   bool IsAvi() const { return std::string_view(input_->iformat->name) == "avi"; }
+
+  // The index of an MXF may not tell how its pictures are reordered, and libav then just counts.
+  bool LacksShowingOrder(const AVPacket& first) const {
+    return std::string_view(input_->iformat->name) == "mxf" &&
+           video_.codecpar->codec_id == AV_CODEC_ID_H264 && video_.codecpar->video_delay > 0 &&
+           first.pts == first.dts;
+  }
 
   AVStream& RequirePictureStream() const {
     AVStream* stream = FindPictureStream(*input_);
@@ -174,6 +183,7 @@ class Scan {
   int64_t position_ = 0;
   int64_t end_ = 0;
   int64_t damaged_ = 0;
+  bool times_are_made_up_ = false;
 };
 
 }  // namespace

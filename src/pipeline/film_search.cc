@@ -69,7 +69,9 @@ class FilmSearch {
       }
       const auto first_inner = std::ssize(waiting);
       for (const fs::path& entry : entries) {
-        if (entry.filename().native().starts_with('.')) continue;
+        // A title may begin with an ellipsis.
+        const std::string name = entry.filename();
+        if (name.starts_with('.') && !name.starts_with("...")) continue;
         if (!IsFolder(entry)) {
           if (known_(resolved / entry.filename()) || LooksLikeFilm(entry)) AddFile(entry);
         } else if (!EditFolder(entry).Exists()) {  // Our own videos are not footage.

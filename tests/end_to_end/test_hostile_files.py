@@ -7,7 +7,14 @@ import shutil
 import struct
 
 import pytest
-from footage import ffmpeg, frame_numbers, make_film, noise, sound_error, sound_of
+from footage import (
+    ffmpeg,
+    frame_numbers,
+    make_film,
+    noise,
+    sound_error,
+    sound_of,
+)
 from mock_server import reply, serving
 from program import analyze, cineloom, compile_edit, cuts_of, files_in, inspect, read_json
 
@@ -63,6 +70,39 @@ def test_a_change_of_size_is_fitted_to_the_first(plain, tmp_path, archives, edit
     assert (cuts_of(memory), memory["film"]["display_width"]) == ([2, 4], 192)
     video = compile_edit(archives, "shots 3, 2", edits) / "video.mp4"
     assert frame_numbers(video) == [*range(100, 150), *range(50, 100)]
+
+
+@pytest.mark.parametrize("name", ["sparse.vob", "unordered.mxf"])
+def test_h264_whose_container_gives_few_or_false_times(name, plain, tmp_path, archives, edits):
+    film = tmp_path / name
+    sound = ["-c:a", "pcm_s16le"] if name.endswith("mxf") else ["-an"]
+    ffmpeg("-i", plain, "-c:v", "libx264", "-bf", 3, "-g", 40, *sound, film)
+    memory = analyze(film, archives)
+    assert (cuts_of(memory), memory["film"]["frames"]) == ([2, 4], 150)
+    video = compile_edit(archives, "shots 3, 2", edits) / "video.mp4"
+    assert frame_numbers(video) == [*range(100, 150), *range(50, 100)]
+    if "-an" not in sound:
+        assert sound_error(sound_of(video)[0], 0.5, sound_of(plain)[0], 4.5) < 0.02
+
+
+def test_damage_that_matroska_skips_is_told(plain, tmp_path, archives):
+    film = tmp_path / "holed.mkv"
+    ffmpeg("-i", plain, "-an", "-c", "copy", film)
+    data = bytearray(film.read_bytes())
+    second_cluster = data.index(b"\x1f\x43\xb6\x75", len(data) // 3)
+    data[second_cluster : second_cluster + 64] = bytes(64)
+    film.write_bytes(data)
+    assert "damaged or lost" in analyze(film, archives)["notices"][0]["text"]
+
+
+def test_names_with_an_ellipsis_or_accents_stored_apart(plain, tmp_path, archives):
+    films = tmp_path / "films"
+    films.mkdir()
+    shutil.copy(plain, films / "...Ame\u0301lie.mov")
+    (films / "...Am\u00e9lie.srt").write_text(CUE + "Bonjour")
+    cineloom("analyze", films, "--out", archives, "--profile=fast")
+    [archive] = archives.glob("*.h5")
+    assert [line["text"] for line in inspect(archive)["lines"]] == ["Bonjour"]
 
 
 def test_cover_art_and_many_tracks_do_not_hide_the_film(plain, tmp_path, archives):
