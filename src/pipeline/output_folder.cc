@@ -68,8 +68,12 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
 }
 
 void OutputFolder::RemoveLeftovers() const {
-  for (const fs::path& folder : {path_, RepliesFolder(path_), WorkFolder(path_)})
-    RemovePendingFiles(folder);
+  RemovePendingFiles(path_);
+  for (const fs::path& inner : ListFolder(path_)) {
+    // One with a work folder is another job's.
+    if (!IsFolder(WorkFolder(inner)) && access(inner.c_str(), R_OK | W_OK) == 0)
+      RemovePendingFiles(inner);
+  }
   std::error_code error;
   for (fs::recursive_directory_iterator entry(WorkFolder(path_), error), end;
        !error && entry != end; entry.increment(error)) {

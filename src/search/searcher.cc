@@ -22,7 +22,7 @@ constexpr size_t kLeastMatches = 256;
 constexpr size_t kMatchesPerHit = 8;
 
 // Unless it is exact, a search that has its hits loads no more than so many films for each of them.
-constexpr size_t kMostFilmsPerHit = 4;
+constexpr size_t kMostFilmsPerHit = 8;
 
 std::vector<HitKind> KindsOf(const SearchQuery& query) {
   std::vector<HitKind> kinds;

@@ -57,9 +57,9 @@ def sabotage(how, path="units/short/"):
 def test_what_a_killed_job_was_writing_is_removed(films, archives):
     with started("analyze", films[0], "--out", archives, *FAST) as job:
         wait_until(lambda: is_under_way(archives), job)
-    leftover = archives / ".cineloom/stamps/.cineloom-pending-0123"
-    leftover.parent.mkdir(exist_ok=True)
-    leftover.touch()
+    for folder in archives / ".cineloom/stamps", archives / "replies":
+        folder.mkdir(exist_ok=True)
+        (folder / ".cineloom-pending-0123").touch()
     cineloom("analyze", films[0], "--out", archives, "--profile=fast")
     assert not list(archives.rglob(".cineloom-pending-*"))
 
