@@ -57,7 +57,7 @@ def bench_long(film: Path, trials: Trials, rounds: int) -> bool:
     growth = [(one[i].peak_mib, opening[i].peak_mib) for i in each]
     speed_up = [(one[i].wall_seconds, two[i].wall_seconds) for i in each]
     met = [
-        judge_ratio("CPU time, to 10 times its first 12 min", "s", cost, "<= 1.1"),
+        judge_ratio("CPU time, to 10 x its first 12 min", "s", cost, "<= 1.1"),
         judge_ratio("memory, to its first 12 min", "MiB", growth, "<= 1.5"),
         judge_ratio("speed of two ranks, to one", "s", speed_up, ">= 1.85"),
     ]
